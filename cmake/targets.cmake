@@ -1,0 +1,17 @@
+# Settings that every target of the project shares.
+function(ogive_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  # Without contraction, scalar code gives the same bits whether or not the CPU fuses multiply-add.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off
+                         -fno-math-errno -fno-semantic-interposition
+                         $<$<BOOL:${OGIVE_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# Sets `variable` to the sources in the given folders, so that a new file needs no line here.
+function(ogive_sources variable)
+  list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()

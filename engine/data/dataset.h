@@ -1,0 +1,60 @@
+// The engine's one operation: run a kernel on each shard, and merge the results in a fixed order.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "engine/data/shard.h"
+#include "engine/runtime/buffer.h"
+#include "engine/runtime/executor.h"
+#include "engine/runtime/ordered_merge.h"
+
+namespace ogive {
+
+struct Reduction {
+  /// Doubles in the result.
+  Index size = 0;
+  /// A rough cost on one core, from the data's shape alone. It sets the number of parts.
+  double nanoseconds_per_row = 1;
+  /// Folds a shard into `partial`, which starts as zeros. Runs on several threads at once.
+  std::function<void(const Shard& shard, Span partial)> kernel = {};
+  /// Must treat all zeros as "no rows".
+  Merge merge = add_to;
+};
+
+/// Rows, and the executor that works on them, which must outlive this. Cheap to copy.
+class Dataset {
+ public:
+  Dataset(std::shared_ptr<const ShardSource> source, const Executor& executor);
+  /// Borrows matrices in memory: see `memory_source`.
+  Dataset(const RowData& data, const Executor& executor);
+
+  [[nodiscard]] const DataShape& shape() const { return shape_; }
+  [[nodiscard]] const Executor& executor() const { return *executor_; }
+
+  [[nodiscard]] Vector reduce(const Reduction& reduction) const;
+  /// The same over a given number of parts, for work whose result depends on the split.
+  [[nodiscard]] Vector reduce(const Reduction& reduction, Index parts) const;
+  /// For work that writes a result for each row.
+  void for_each(double nanoseconds_per_row, const ShardVisitor& visitor) const;
+
+  /// About one row in `every`, spread evenly in short runs, with no copy. Only these shards have
+  /// `rows.picks`.
+  [[nodiscard]] Dataset sample(Index every) const;
+  /// The same rows with other matrices beside the features: `change` edits each shard.
+  [[nodiscard]] Dataset with(std::function<void(Shard&)> change) const;
+
+  /// Reads of the whole data so far, by this and everything derived from it.
+  [[nodiscard]] double passes() const { return *passes_; }
+
+ private:
+  [[nodiscard]] Index parts_for(double nanoseconds_per_row, Index result_size) const;
+
+  std::shared_ptr<const ShardSource> source_;
+  const Executor* executor_;
+  DataShape shape_;
+  double share_ = 1;
+  std::shared_ptr<double> passes_ = std::make_shared<double>(0);
+};
+
+}  // namespace ogive

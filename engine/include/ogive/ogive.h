@@ -1,0 +1,11 @@
+// Everything in Ogive's solver library, with Eigen for the matrices that predictions return.
+#pragma once
+
+#include <ogive/errors.h>
+#include <ogive/fit.h>
+#include <ogive/linear_models.h>
+#include <ogive/maximize.h>
+#include <ogive/option_table.h>
+#include <ogive/path.h>
+
+#include <Eigen/Core>

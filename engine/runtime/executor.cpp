@@ -1,0 +1,120 @@
+#include "engine/runtime/executor.h"
+
+#include <fmt/core.h>
+#include <ogive/errors.h>
+#include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+#include <thread>
+
+namespace ogive {
+namespace {
+
+// Waking a worker takes tens of microseconds, so a shorter job is done sooner alone.
+constexpr double kLeastParallelNanoseconds = 60e3;
+constexpr int kMostThreads = 4096;
+
+// Neither oneTBB nor libgomp survives a fork, even when it was the host that started them.
+std::atomic<bool> in_forked_child = false;
+[[maybe_unused]] const int kForkHandler =
+    pthread_atfork(nullptr, nullptr, [] { in_forked_child = true; });
+
+thread_local bool inside_task = false;
+
+// Hands out task numbers in order and keeps the error of the lowest one.
+class TaskQueue {
+ public:
+  TaskQueue(Index count, const std::function<void(Index)>& task,
+            const std::function<bool()>& should_stop)
+      : count_(count), task_(task), should_stop_(should_stop) {}
+
+  void drain() noexcept {
+    const bool nested = std::exchange(inside_task, true);
+    const bool polls = should_stop_ && !nested && std::this_thread::get_id() == caller_;
+    for (Index index = next_++; index < count_; index = next_++) {
+      try {
+        if (polls && should_stop_()) throw Cancelled();
+        task_(index);
+      } catch (...) {
+        next_ = count_;
+        const std::lock_guard lock(mutex_);
+        if (!error_ || index < error_index_) {
+          error_ = std::current_exception();
+          error_index_ = index;
+        }
+      }
+    }
+    inside_task = nested;
+  }
+
+  void rethrow() const {
+    if (error_) std::rethrow_exception(error_);
+  }
+
+ private:
+  Index count_;
+  const std::function<void(Index)>& task_;
+  const std::function<bool()>& should_stop_;
+  std::thread::id caller_ = std::this_thread::get_id();
+  std::atomic<Index> next_ = 0;
+  std::mutex mutex_;
+  std::exception_ptr error_;
+  Index error_index_ = 0;
+};
+
+}  // namespace
+
+struct Executor::Arena : tbb::task_arena {
+  using task_arena::task_arena;
+};
+
+Executor::Executor(RuntimeOptions options) : options_(std::move(options)) {
+  if (options_.threads < 0 || options_.threads > kMostThreads) {
+    throw OptionError(
+        fmt::format("threads must be from 0 to {}, not {}", kMostThreads, options_.threads));
+  }
+}
+
+Executor::~Executor() = default;
+
+int Executor::threads() const {
+  if (options_.executor == ExecutorKind::serial || in_forked_child) return 1;
+  return options_.threads > 0 ? options_.threads : default_threads();
+}
+
+void Executor::for_each(Index count, double nanoseconds,
+                        const std::function<void(Index)>& task) const {
+  TaskQueue queue(count, task, options_.should_stop);
+  const bool worthwhile = count > 1 && nanoseconds >= kLeastParallelNanoseconds && !inside_task;
+  const int workers = worthwhile ? static_cast<int>(std::min<Index>(count, threads())) : 1;
+  if (workers == 1) {
+    queue.drain();
+  } else {
+    run_on_workers(workers, [&] { queue.drain(); });
+  }
+  queue.rethrow();
+}
+
+void Executor::run_on_workers(int workers, const std::function<void()>& work) const {
+  if (options_.executor == ExecutorKind::openmp) {
+#pragma omp parallel num_threads(workers)
+    work();
+    return;
+  }
+  // oneTBB prints a warning when an arena asks for more threads than the machine has.
+  const int available = std::min(threads(), tbb::info::default_concurrency());
+  if (!arena_) arena_ = std::make_unique<Arena>(available);
+  arena_->execute([&] {
+    tbb::task_group group;
+    for (int worker = 1; worker < std::min(workers, available); ++worker) group.run(std::ref(work));
+    work();
+    group.wait();
+  });
+}
+
+}  // namespace ogive
