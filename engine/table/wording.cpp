@@ -1,0 +1,49 @@
+#include "engine/table/wording.h"
+
+#include <fmt/format.h>
+#include <ogive/errors.h>
+
+#include <algorithm>
+
+namespace ogive {
+
+std::string in_quotes(std::string_view text) {
+  constexpr std::size_t kMostBytes = 60;
+  if (text.size() <= kMostBytes) return fmt::format("{:?}", text);
+  std::size_t cut = kMostBytes;
+  while (cut > 0 && (static_cast<unsigned char>(text[cut]) & 0xC0U) == 0x80U) --cut;
+  return fmt::format("{:?}...", text.substr(0, cut));
+}
+
+std::string quoted_list(const std::vector<std::string>& names) {
+  constexpr std::size_t kMostNames = 60;
+  std::string list;
+  for (std::size_t i = 0; i < std::min(names.size(), kMostNames); ++i) {
+    list += (i > 0 ? ", " : "") + in_quotes(names[i]);
+  }
+  if (names.size() > kMostNames) {
+    list +=
+        fmt::format(" and {} more, up to {}", names.size() - kMostNames, in_quotes(names.back()));
+  }
+  return list;
+}
+
+std::string count_of(Index count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string as_argument(const Table& table, Index column) {
+  const std::string& name = table.columns[column].name;
+  const bool plain = !name.empty() && std::all_of(name.begin(), name.end(), [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
+           c == '.';
+  });
+  return plain ? name : std::to_string(column + 1);
+}
+
+void fail_at(const Table& table, Index row, Index column, std::string_view problem) {
+  throw InputError(fmt::format("{}: column {}: {}", table.locate(row),
+                               in_quotes(table.columns[column].name), problem));
+}
+
+}  // namespace ogive
