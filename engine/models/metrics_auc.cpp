@@ -1,0 +1,123 @@
+// AUC = sum over (i in the class, j outside it) of w_i w_j ([s_i > s_j] + [s_i = s_j] / 2), over
+// the product of the two total weights. A sample sort puts the scores in order: rows are dealt into
+// ranges of score, and each range is then sorted and counted on its own, in cache.
+#include "engine/models/metrics_auc.h"
+
+#include <algorithm>
+#include <bit>
+#include <boost/sort/pdqsort/pdqsort.hpp>
+
+#include "engine/runtime/random.h"
+
+namespace ogive {
+namespace {
+
+// 16 bytes a row, so a part and a range both fit in the second-level cache.
+constexpr Index kPartRows = 1 << 15;
+constexpr Index kRangeRows = 1 << 12;
+constexpr Index kMostRanges = 1 << 10;
+constexpr Index kSamplesPerRange = 16;
+constexpr double kNanosecondsPerRow = 20;
+
+struct PairCount {
+  double inside = 0;
+  double outside = 0;
+  double ordered = 0;
+
+  // Adds rows that all score higher than those counted so far.
+  void append(const PairCount& higher) {
+    ordered += higher.ordered + higher.inside * outside;
+    inside += higher.inside;
+    outside += higher.outside;
+  }
+};
+
+PairCount count_pairs(std::vector<RankedRow>& rows) {
+  boost::sort::pdqsort_branchless(rows.begin(), rows.end(),
+                                  [](RankedRow a, RankedRow b) { return a.score < b.score; });
+  PairCount count;
+  for (auto row = rows.begin(); row != rows.end();) {
+    PairCount tie;
+    for (const double score = row->score; row != rows.end() && row->score == score; ++row) {
+      const double inside = (row->weight + std::abs(row->weight)) / 2;
+      tie.inside += inside;
+      tie.outside += inside - row->weight;
+    }
+    tie.ordered = tie.inside * tie.outside / 2;
+    count.append(tie);
+  }
+  return count;
+}
+
+// A power of two of ranges, given by the score at which each begins. The first is never read.
+std::vector<double> choose_ranges(Index rows, const RankedRowSource& source) {
+  const auto count = static_cast<Index>(std::bit_floor(
+      static_cast<std::uint64_t>(std::clamp<Index>(rows / kRangeRows, 1, kMostRanges))));
+  std::vector<RankedRow> sample;
+  Random random(rows);
+  for (Index draw = 0; draw < count * kSamplesPerRange; ++draw) {
+    const Index row = random.below(rows);
+    source(row, row + 1, sample);
+  }
+  std::ranges::sort(sample, {}, &RankedRow::score);
+  std::vector<double> starts(count);
+  for (Index range = 1; range < count && !sample.empty(); ++range) {
+    starts[range] = sample[range * std::ssize(sample) / count].score;
+  }
+  return starts;
+}
+
+// Some rows, grouped by range.
+struct Part {
+  std::vector<RankedRow> rows;
+  std::vector<std::uint32_t> starts;
+};
+
+Part deal(const std::vector<RankedRow>& rows, const std::vector<double>& ranges) {
+  // One step of every row's binary search at a time: no branches, and no row waits for another.
+  std::vector<std::uint32_t> range_of(rows.size());
+  for (auto step = static_cast<std::uint32_t>(ranges.size() / 2); step > 0; step /= 2) {
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      range_of[row] +=
+          step * static_cast<std::uint32_t>(ranges[range_of[row] + step] <= rows[row].score);
+    }
+  }
+  Part part{std::vector<RankedRow>(rows.size()), std::vector<std::uint32_t>(ranges.size() + 2)};
+  for (const std::size_t range : range_of) ++part.starts[range + 2];
+  for (std::size_t at = 2; at < part.starts.size(); ++at) part.starts[at] += part.starts[at - 1];
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    part.rows[part.starts[range_of[row] + 1]++] = rows[row];
+  }
+  return part;
+}
+
+}  // namespace
+
+std::optional<double> area_under_roc(Index rows, const RankedRowSource& source,
+                                     const Executor& executor) {
+  const std::vector<double> ranges = choose_ranges(rows, source);
+  const double nanoseconds = kNanosecondsPerRow * static_cast<double>(rows);
+  std::vector<Part> parts((rows + kPartRows - 1) / kPartRows);
+  executor.for_each(std::ssize(parts), nanoseconds, [&](Index part) {
+    std::vector<RankedRow> entries;
+    entries.reserve(std::min(rows, kPartRows));
+    source(part * kPartRows, std::min(rows, (part + 1) * kPartRows), entries);
+    parts[part] = deal(entries, ranges);
+  });
+  std::vector<PairCount> counts(ranges.size());
+  executor.for_each(std::ssize(ranges), nanoseconds, [&](Index range) {
+    std::vector<RankedRow> entries;
+    entries.reserve(2 * rows / ranges.size());
+    for (const Part& part : parts) {
+      entries.insert(entries.end(), part.rows.begin() + part.starts[range],
+                     part.rows.begin() + part.starts[range + 1]);
+    }
+    counts[range] = count_pairs(entries);
+  });
+  PairCount total;
+  for (const PairCount& count : counts) total.append(count);
+  if (total.inside == 0 || total.outside == 0) return std::nullopt;
+  return total.ordered / total.inside / total.outside;
+}
+
+}  // namespace ogive

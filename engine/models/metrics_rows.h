@@ -1,0 +1,33 @@
+// What the metrics share: predictions, labels and weights, checked as they are read.
+#pragma once
+
+#include <ogive/metrics.h>
+
+#include <cmath>
+
+#include "engine/data/dataset.h"
+
+namespace ogive {
+
+/// The predictions take the place of features. Throws `InputError` if the shapes disagree.
+Dataset metric_rows(const MatrixView& predictions, const MatrixView& labels,
+                    const MetricOptions& options, const Executor& executor);
+
+[[noreturn]] void throw_bad_metric_row(const char* problem, Index row);
+void require_some_weight(double total);
+
+/// Calls `use(row, weight)` for each row of the shard whose weight is not 0.
+template <class Use>
+void for_each_weighted_row(const Shard& shard, const Use& use) {
+  const bool weighted = !shard.weights.absent();
+  for (Index position = 0; position < shard.rows.count; ++position) {
+    const Index row = shard.rows[position];
+    const double weight = weighted ? kernels::element(shard.weights, row) : 1;
+    if (!(weight >= 0) || std::isinf(weight)) {
+      throw_bad_metric_row("the weight is negative or not finite", shard.origin + row);
+    }
+    if (weight > 0) use(row, weight);
+  }
+}
+
+}  // namespace ogive
