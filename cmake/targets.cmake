@@ -3,6 +3,7 @@ function(ogive_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_definitions(${target} PRIVATE "HWY_DISABLED_TARGETS=(${OGIVE_SKIPPED_TARGETS})")
   # Without contraction, scalar code gives the same bits whether or not the CPU fuses multiply-add.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off
                          -fno-math-errno -fno-semantic-interposition
@@ -15,3 +16,8 @@ function(ogive_sources variable)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
+
+# The kernels are built for AVX-512, AVX2, NEON and the baseline. Other x86 sets add build time and
+# no speed, and vectors of run-time size cannot be held in arrays.
+set(OGIVE_SKIPPED_TARGETS
+    "HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")

@@ -1,0 +1,28 @@
+// Checks and totals of the columns beside the features: labels and row weights.
+#pragma once
+
+#include "engine/data/dataset.h"
+
+namespace ogive {
+
+/// More classes than this means that the label is a measurement.
+inline constexpr Index kMostClasses = 1 << 16;
+
+struct ClassTotals {
+  /// The labels that occur in rows of positive weight, in rising order.
+  Vector classes;
+  /// Each class's total row weight.
+  Vector weights;
+  /// The least positive row weight.
+  double least_weight = 1;
+};
+
+/// One pass over the labels (`targets`, one column) and row weights. Throws `InputError`, naming
+/// the row, for a label that is not finite or a weight that is negative or not finite; and for no
+/// rows, no positive weight, or more than `kMostClasses` classes.
+ClassTotals count_classes(const Dataset& data);
+
+/// Throws `InputError`, naming the row, unless `weight` is finite and not negative.
+void check_row_weight(double weight, Index row);
+
+}  // namespace ogive
