@@ -1,0 +1,31 @@
+// Results as text for people, safe for a terminal, and as JSON for programs.
+#pragma once
+
+#include <ogive/text_sink.h>
+#include <ogive/train.h>
+
+#include <string>
+#include <vector>
+
+namespace ogive {
+
+struct Evaluation {
+  Metrics metrics = {};
+  Notes notes = {};
+  /// The same rows under each model of `Training::path`.
+  std::vector<Metrics> along_path = {};
+};
+
+std::string training_text(const Training& training, const std::optional<Evaluation>& test = {});
+std::string evaluation_text(const TrainedModel& model, const Evaluation& evaluation);
+std::string comparison_text(const SolverComparison& comparison);
+/// One line for each.
+std::string notes_text(const Notes& notes);
+
+void write_training_json(const Training& training, const std::optional<Evaluation>& test,
+                         const TextSink& sink, const RuntimeOptions& runtime = {});
+void write_evaluation_json(const TrainedModel& model, const Evaluation& evaluation,
+                           const TextSink& sink);
+void write_comparison_json(const SolverComparison& comparison, const TextSink& sink);
+
+}  // namespace ogive

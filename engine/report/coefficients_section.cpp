@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "engine/report/sections.h"
+#include "engine/report/text_grid.h"
+
+namespace ogive {
+namespace {
+
+// About a screenful.
+constexpr Index kMostTerms = 60;
+constexpr Index kLargestTerms = 20;
+constexpr Index kMostOutputs = 8;
+
+std::vector<Index> terms_to_show(const Coefficients& coefficients) {
+  const Index columns = coefficients.columns();
+  std::vector<Index> terms(columns);
+  std::iota(terms.begin(), terms.end(), 0);
+  if (columns <= kMostTerms) return terms;
+  std::vector<double> sizes(columns);
+  for (Index output = 0; output < coefficients.outputs(); ++output) {
+    for (const Index term : terms) {
+      sizes[term] = std::max(sizes[term], std::abs(coefficients.weights[output * columns + term]));
+    }
+  }
+  std::ranges::partial_sort(terms, terms.begin() + kLargestTerms, {},
+                            [&](Index term) { return std::pair(-sizes[term], term); });
+  terms.resize(kLargestTerms);
+  return terms;
+}
+
+}  // namespace
+
+Index nonzero_weights(const TrainedModel& model) {
+  const Coefficients* coefficients = model.predictor->coefficients();
+  if (coefficients == nullptr) return 0;
+  return std::ssize(coefficients->weights) - std::ranges::count(coefficients->weights, 0.0);
+}
+
+std::string coefficients_section(const TrainedModel& model) {
+  if (model.predictor->coefficients() == nullptr) return "";
+  const Coefficients& coefficients = *model.predictor->coefficients();
+  const Index outputs = coefficients.outputs();
+  if (outputs > kMostOutputs) {
+    return fmt::format("\nThere are {} x {} weights; --json lists them.\n", outputs,
+                       grouped(coefficients.columns()));
+  }
+  const Cells output_names = model.output_names();
+  std::vector<Cells> rows = {{"Term"}};
+  if (outputs > 1) {
+    rows[0].insert(rows[0].end(), output_names.begin(), output_names.end());
+  } else {
+    rows[0].push_back(model.classes.empty() ? "Coefficient" : "Log-odds of " + output_names.back());
+  }
+  if (model.options.intercept) {
+    rows.push_back({"(intercept)"});
+    for (const double value : coefficients.intercepts) rows.back().push_back(figure(value));
+  }
+  const Cells names = model.term_names();
+  const std::vector<Index> shown = terms_to_show(coefficients);
+  for (const Index term : shown) {
+    rows.push_back({names[term]});
+    for (Index output = 0; output < outputs; ++output) {
+      rows.back().push_back(figure(coefficients.weights[output * coefficients.columns() + term]));
+    }
+  }
+  std::string text = '\n' + text_grid(rows);
+  if (shown.size() < names.size()) {
+    text += fmt::format("These are the {} largest of {} terms; --json lists all.\n", shown.size(),
+                        grouped(std::ssize(names)));
+  }
+  return text;
+}
+
+}  // namespace ogive

@@ -1,0 +1,91 @@
+// From files to the rows that a trained model takes.
+#include <fmt/core.h>
+#include <ogive/errors.h>
+#include <ogive/predict.h>
+
+#include "engine/table/wording.h"
+
+namespace ogive {
+namespace {
+
+Task task_of(const TrainedModel& model) {
+  return model.classes.empty() ? Task::regression : Task::classification;
+}
+
+void refuse_label_columns(const std::vector<std::string>& label_columns) {
+  if (label_columns.empty()) return;
+  throw OptionError(
+      "--label is only for a model that was fitted on an array; this one knows its "
+      "columns");
+}
+
+// Reads the table as the array that the model was fitted on. A missing cell stays NaN, since
+// there is no training mean to put in its place.
+Encoding array_encoding(const TrainedModel& model, const Table& table, Labels labels,
+                        const std::vector<std::string>& label_columns, Notes& notes) {
+  const Index width = model.predictor->columns();
+  Encoding encoding{.form = Form::codes, .has_header = table.has_header};
+  for (const Column& column : table.columns) {
+    encoding.columns.push_back({.name = column.name, .kind = ColumnKind::number});
+  }
+  for (const std::string& name : label_columns) encoding.labels.push_back(table.find(name));
+  if (table.feature_indices) {
+    const bool from_zero =
+        table.feature_indices->count > 0 && table.feature_indices->of_column(0) == 0;
+    encoding.feature_indices = {.count = width, .first = from_zero ? 0 : 1};
+    encoding.labels = {0};
+    notes.push_back(fmt::format("the model was fitted on an array: index {} is its first column",
+                                encoding.feature_indices->first));
+  } else if (labels == Labels::required && label_columns.empty()) {
+    throw InputError(
+        "the model was fitted on an array and knows no label column; pass --label COLUMN");
+  } else if (const Index features = std::ssize(table.columns) - std::ssize(encoding.labels);
+             features != width) {
+    throw InputError(fmt::format(
+        "the model was fitted on an array of {}, but the table has {} besides any label; --label "
+        "COLUMN sets a label aside",
+        count_of(width, "column"), features));
+  } else {
+    notes.emplace_back("the model was fitted on an array: columns are taken in order, not by name");
+  }
+  for (const Index label : encoding.labels) encoding.columns[label].kind = ColumnKind::unused;
+  encoding.task = encoding.labels.empty() ? Task::unlabelled : task_of(model);
+  if (encoding.task == Task::classification) encoding.classes = model.classes;
+  return encoding;
+}
+
+}  // namespace
+
+Table read_table(const std::vector<std::string>& paths, const TrainedModel& model,
+                 const ReadOptions& options, const std::vector<std::string>& label_columns) {
+  if (model.encoder) {
+    refuse_label_columns(label_columns);
+    return read_table(paths, model.encoder->encoding(), options);
+  }
+  return read_table(paths, Roles{.task = task_of(model), .labels = label_columns}, options);
+}
+
+EncodedTable encode(const Encoder& encoder, const Table& table, Labels labels,
+                    const RuntimeOptions& runtime) {
+  EncodedTable rows = encoder.encode(table, labels, runtime);
+  rows.notes.insert(rows.notes.begin(), table.notes.begin(), table.notes.end());
+  return rows;
+}
+
+EncodedTable encode(const TrainedModel& model, const Table& table, Labels labels,
+                    const RuntimeOptions& runtime, const std::vector<std::string>& label_columns) {
+  if (model.encoder) refuse_label_columns(label_columns);
+  Notes notes;
+  const Encoder encoder = model.encoder
+                              ? *model.encoder
+                              : Encoder(array_encoding(model, table, labels, label_columns, notes));
+  if (model.summary && !model.summary->converged()) {
+    notes.push_back(
+        fmt::format("the model's fit did not converge ({})", name_of(model.summary->stop)));
+  }
+  EncodedTable rows = encode(encoder, table, labels, runtime);
+  rows.notes.insert(rows.notes.end(), notes.begin(), notes.end());
+  return rows;
+}
+
+}  // namespace ogive

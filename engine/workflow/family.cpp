@@ -1,0 +1,30 @@
+#include "engine/workflow/family.h"
+
+namespace ogive {
+
+Family logistic_family();
+Family linear_family();
+
+namespace {
+
+const std::vector<Family>& families() {
+  static const std::vector<Family> kFamilies = {
+      logistic_family(),
+      linear_family(),
+  };
+  return kFamilies;
+}
+
+}  // namespace
+
+std::vector<std::string_view> model_names() {
+  std::vector<std::string_view> names;
+  for (const Family& family : families()) names.push_back(family.name);
+  return names;
+}
+
+const Family& find_family(std::string_view name) {
+  return families()[find_name("model", name, model_names())];
+}
+
+}  // namespace ogive

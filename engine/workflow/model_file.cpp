@@ -1,0 +1,111 @@
+#include <fmt/core.h>
+#include <ogive/errors.h>
+#include <ogive/model_file.h>
+
+#include "engine/io/output_file.h"
+#include "engine/io/safe_text.h"
+#include "engine/workflow/family.h"
+#include "engine/workflow/stored_fields.h"
+
+namespace ogive {
+namespace {
+
+constexpr std::string_view kFormat = "ogive-model";
+constexpr Index kVersion = 1;
+
+// The members that need no family to read them.
+struct Record {
+  ModelOptions options;
+  std::vector<std::string> classes;
+  std::optional<Encoding> encoding;
+  std::optional<Summary> fit;
+};
+
+void for_each_field(Record& record, const auto& visit) {
+  visit("options", record.options);
+  visit("classes", record.classes);
+  visit("fit", record.fit);
+  visit("encoding", record.encoding);
+}
+
+const Json& member(const Json& document, const char* name) {
+  if (!document.contains(name)) throw InputError(fmt::format("it has no \"{}\"", name));
+  return document.at(name);
+}
+
+TrainedModel read_model(const Json& document) {
+  Record record;
+  read_json(document, record);
+  member(member(document, "options"), "model");
+  TrainedModel model{.options = std::move(record.options),
+                     .classes = std::move(record.classes),
+                     .summary = std::move(record.fit)};
+  const Family& family = find_family(model.options.model);
+  model.predictor = family.load(member(document, "parameters"));
+  if (record.encoding) {
+    Encoding& encoding = *record.encoding;
+    if (encoding.feature_indices && encoding.feature_indices->count != model.predictor->columns()) {
+      throw InputError("the number of feature indices is not the number of columns");
+    }
+    if (encoding.task == Task::classification) encoding.classes = model.classes;
+    model.encoder.emplace(std::move(encoding));
+  }
+  if (document.contains("train")) {
+    Metrics& metrics = model.training_metrics.emplace();
+    if (!family.classifies) metrics = RegressionMetrics{};
+    std::visit([&](auto& which) { read_json(document.at("train"), which); }, metrics);
+  }
+  model.validate();
+  return model;
+}
+
+[[noreturn]] void refuse_as_damaged(std::string_view cause) {
+  throw InputError(fmt::format("the model file is damaged: {}", printable(cause)));
+}
+
+}  // namespace
+
+void write_model(const TrainedModel& model, const TextSink& sink, const RuntimeOptions& runtime) {
+  model.validate();
+  Json document = {{"format", kFormat}, {"version", kVersion}};
+  document["options"] = as_json(model.options);
+  if (!model.classes.empty()) document["classes"] = model.classes;
+  if (model.summary) document["fit"] = as_json(*model.summary);
+  if (model.training_metrics) document["train"] = metrics_json(*model.training_metrics);
+  if (model.encoder) document["encoding"] = as_json(model.encoder->encoding());
+  document["parameters"] = find_family(model.options.model).save(*model.predictor);
+  write_json(sink, document, Executor(runtime));
+}
+
+void save_model(const TrainedModel& model, const std::string& path, const RuntimeOptions& runtime) {
+  OutputFile file(path);
+  write_model(model, file.sink(), runtime);
+  file.commit();
+}
+
+TrainedModel parse_model(std::string_view text, const RuntimeOptions& runtime) {
+  if (text.find(kFormat) == std::string_view::npos) {
+    throw InputError(text.empty() ? "the model file is empty" : "this is not an Ogive model file");
+  }
+  const Executor executor(runtime);
+  Index version = 0;
+  try {
+    const Json document = parse_json(text, executor);
+    if (member(document, "format") != kFormat) throw InputError("it has another format");
+    version = read_count(member(document, "version"));
+    if (version == kVersion) return read_model(document);
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error& error) {
+    refuse_as_damaged(error.what());
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    refuse_as_damaged(message.substr(message.find(' ') + 1));  // Past nlohmann's error code.
+  }
+  if (version < kVersion) refuse_as_damaged("there is no version 0");
+  throw InputError(fmt::format(
+      "the model file has version {}, but this Ogive reads up to version {}; use a newer Ogive",
+      version, kVersion));
+}
+
+}  // namespace ogive

@@ -1,0 +1,80 @@
+#include <ogive/predict.h>
+
+#include <algorithm>
+
+#include "engine/io/parallel_text.h"
+#include "engine/io/safe_text.h"
+#include "engine/runtime/buffer.h"
+
+namespace ogive {
+namespace {
+
+using Method = void (Predictor::*)(const MatrixView&, OutputView, const PredictOptions&) const;
+
+Predictions run(const TrainedModel& model, Method method, const EncodedTable& rows,
+                const RuntimeOptions& runtime) {
+  const Index outputs = model.predictor->outputs();
+  auto values = std::make_shared<Buffer<double>>(rows.x.rows * outputs);
+  ((*model.predictor).*method)(rows.x, {values->data(), outputs, 1}, {rows.offsets, runtime});
+  return {MatrixView::row_major(values->data(), rows.x.rows, outputs), values};
+}
+
+ConstSpan row_of(const MatrixView& values, Index row) {
+  return {static_cast<const double*>(values.values) + row * values.columns,
+          static_cast<std::size_t>(values.columns)};
+}
+
+std::string csv_header(const TrainedModel& model) {
+  const bool classifies = !model.classes.empty();
+  if (!classifies && model.predictor->outputs() == 1) return "prediction\n";
+  std::string header = classifies ? "prediction," : "";
+  for (const std::string& name : model.output_names()) {
+    header += csv_cell((classifies ? "p_" : "prediction_") + name) + ',';
+  }
+  header.back() = '\n';
+  return header;
+}
+
+}  // namespace
+
+Index Predictions::most_likely(Index row) const {
+  const ConstSpan probabilities = row_of(values, row);
+  return std::ranges::max_element(probabilities) - probabilities.begin();
+}
+
+Predictions predict(const TrainedModel& model, const EncodedTable& rows,
+                    const RuntimeOptions& runtime) {
+  return run(model, &Predictor::predict, rows, runtime);
+}
+
+void write_csv(const TrainedModel& model, const Predictions& predictions, const TextSink& sink,
+               const RuntimeOptions& runtime) {
+  std::vector<std::string> cells = model.classes;
+  for (std::string& cell : cells) cell = csv_cell(cell) + ',';
+  const auto append_row = [&](Index row, std::string& text) {
+    if (!cells.empty()) text += cells[predictions.most_likely(row)];
+    for (const double value : row_of(predictions.values, row)) {
+      append_number(text, value);
+      text += ',';
+    }
+    text.back() = '\n';
+  };
+  if (!sink(csv_header(model))) return;
+  write_in_parallel(sink, predictions.values.rows, predictions.values.columns, append_row,
+                    Executor(runtime));
+}
+
+Metrics evaluate(const TrainedModel& model, const EncodedTable& rows, const RuntimeOptions& runtime,
+                 bool detailed) {
+  const MetricOptions options{.row_weights = rows.weights,
+                              .fractional_labels = model.options.fractional_labels,
+                              .detailed = detailed,
+                              .runtime = runtime};
+  if (model.classes.empty()) {
+    return regression_metrics(predict(model, rows, runtime).values, rows.y, options);
+  }
+  const Predictions logarithms = run(model, &Predictor::predict_logarithms, rows, runtime);
+  return classification_metrics(logarithms.values, rows.y, options);
+}
+
+}  // namespace ogive

@@ -1,0 +1,105 @@
+#include <fmt/core.h>
+#include <ogive/errors.h>
+#include <ogive/predict.h>
+#include <ogive/train.h>
+
+#include <algorithm>
+
+#include "engine/workflow/family.h"
+#include "engine/workflow/option_fields.h"
+
+namespace ogive {
+namespace {
+
+template <class Options>
+void refuse_unused(const Options& options, const Family& family) {
+  for_each_changed_option(options, [&](std::string_view name, const auto& /*field*/) {
+    if (name != "model" && std::ranges::find(family.options, name) == family.options.end()) {
+      throw OptionError(fmt::format("{} does not apply to --model {}", flag_of(name), family.name));
+    }
+  });
+}
+
+std::vector<std::string> classes_of(const Encoding& encoding, const ModelOptions& options) {
+  if (!options.fractional_labels) return encoding.classes;
+  if (encoding.labels.size() == 1) return {"0", "1"};
+  std::vector<std::string> names;
+  for (const Index label : encoding.labels) names.push_back(encoding.columns[label].name);
+  return names;
+}
+
+void complete(TrainedModel& model, const TrainingData& data, const RuntimeOptions& runtime) {
+  model.encoder = data.encoder;
+  model.classes = data.classes;
+  model.validate();
+  // A cancelled fit still has a model to return.
+  const RuntimeOptions unstoppable{.threads = runtime.threads, .executor = runtime.executor};
+  model.training_metrics = evaluate(model, data.rows, unstoppable, /*detailed=*/false);
+}
+
+void note_choice(Training& training) {
+  const std::vector<HeldOut>& tried = training.held_out;
+  if (tried.size() < 2) return;
+  const auto ends = std::ranges::minmax(tried, {}, &HeldOut::c);
+  const std::optional<double> c = tried[training.chosen].c;
+  if (c != ends.min.c && c != ends.max.c) return;
+  training.notes.push_back(
+      fmt::format("cross-validation chose the {} C that it tried; --c-values sets others",
+                  c == ends.min.c ? "smallest" : "largest"));
+}
+
+}  // namespace
+
+Roles TrainOptions::reading_roles() const {
+  Roles result = roles;
+  const bool has_classes = find_family(model.model).classifies && !model.fractional_labels;
+  result.task = has_classes ? Task::classification : Task::regression;
+  return result;
+}
+
+void TrainOptions::validate() const {
+  const Family& family = find_family(model.model);
+  refuse_unused(model, family);
+  refuse_unused(tuning, family);
+  family.settle(*this);
+  solver.validate();
+}
+
+TrainingData prepare(const Table& table, const TrainOptions& options) {
+  options.validate();
+  const Family& family = find_family(options.model.model);
+  const EncodingOptions how{.form = family.form(family.settle(options)),
+                            .date_format = options.date_format,
+                            .runtime = options.solver.runtime};
+  Notes notes = table.notes;
+  const Encoder encoder(learn_encoding(table, options.reading_roles(), how, notes));
+  EncodedTable rows = encoder.encode(table, Labels::required, how.runtime);
+  notes.insert(notes.end(), rows.notes.begin(), rows.notes.end());
+  return {.encoder = encoder,
+          .rows = std::move(rows),
+          .classes = classes_of(encoder.encoding(), options.model),
+          .standardize_by_default = !table.files.empty() && !table.feature_indices,
+          .notes = std::move(notes)};
+}
+
+Training train(const TrainingData& data, const TrainOptions& options) {
+  options.validate();
+  const Family& family = find_family(options.model.model);
+  TrainOptions settled = options;
+  settled.model = family.settle(options);
+  if (!settled.model.standardize && std::ranges::count(family.options, "standardize") > 0) {
+    settled.model.standardize = data.standardize_by_default;
+  }
+  Training training = family.fit(data, settled);
+  training.notes.insert(training.notes.begin(), data.notes.begin(), data.notes.end());
+  note_choice(training);
+  complete(training.model, data, options.solver.runtime);
+  for (TrainedModel& model : training.path) complete(model, data, options.solver.runtime);
+  return training;
+}
+
+Training train(const Table& table, const TrainOptions& options) {
+  return train(prepare(table, options), options);
+}
+
+}  // namespace ogive
