@@ -1,0 +1,69 @@
+// Arguments that are derived from the engine's tables of options.
+#pragma once
+
+#include <fmt/format.h>
+#include <ogive/table_options.h>
+
+#include "cli/command.h"
+#include "engine/workflow/option_fields.h"
+
+namespace ogive::cli {
+
+template <class Field>
+struct Plain {
+  using Type = Field;
+};
+template <class Field>
+struct Plain<std::optional<Field>> : Plain<Field> {};
+
+template <class Value>
+std::string placeholder_for() {
+  if constexpr (std::is_same_v<Value, std::vector<NamedValue>>) return "NAME=X,...";
+  if constexpr (std::is_same_v<Value, std::vector<double>>) return "X,...";
+  if constexpr (std::is_same_v<Value, std::vector<std::string>>) return "COLUMN,...";
+  if constexpr (std::is_same_v<Value, double>) return "X";
+  return std::is_integral_v<Value> ? "N" : "NAME";
+}
+
+/// `field` must outlive the argument, and its value now is the default.
+template <class Field>
+Argument argument_for(std::string_view name, std::string_view help, Field& field) {
+  using Value = typename Plain<Field>::Type;
+  Argument argument{.names = flag_of(name), .help = std::string(help)};
+  if constexpr (std::is_same_v<Value, bool>) {
+    argument.kind = Argument::Kind::flag;
+    if (field != Field(false)) argument.names += fmt::format(",!--no-{}", name);
+    argument.set = [&field](const std::string& text) { field = text == "true"; };
+  } else {
+    argument.placeholder = placeholder_for<Value>();
+    if (argument.placeholder.ends_with("...")) argument.kind = Argument::Kind::repeated;
+    argument.set = [name, &field](const std::string& text) { set_option(name, text, field); };
+  }
+  if constexpr (std::is_enum_v<Value>) {
+    argument.help += fmt::format("\n{}", fmt::join(names_of(Value{}), " | "));
+  }
+  if constexpr (std::is_enum_v<Field>)
+    argument.help += fmt::format(" (default {})", name_of(field));
+  return argument;
+}
+
+template <class Options>
+void add_options(Command& command, const char* group, Options& options) {
+  for_each_option(options, [&](std::string_view name, std::string_view help, auto& field) {
+    command.arguments.push_back(argument_for(name, help, field));
+    command.arguments.back().group = group;
+  });
+}
+
+/// Paths are taken whole: they may hold commas.
+Argument path_argument(std::string names, std::string help, std::optional<std::string>& path);
+Argument paths_argument(std::string names, std::string help, std::vector<std::string>& paths);
+Argument data_argument(std::vector<std::string>& paths);
+Argument json_argument(bool& json);
+
+/// Throws `OptionError` if there are none, or if standard input is named twice.
+void check_data_paths(const std::vector<std::string>& paths);
+/// Throws `OptionError` if writing `output` would destroy one of `inputs`.
+void refuse_to_overwrite(const std::string& output, const std::vector<std::string>& inputs);
+
+}  // namespace ogive::cli

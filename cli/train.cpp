@@ -1,0 +1,123 @@
+#include <ogive/model_file.h>
+#include <ogive/predict.h>
+#include <ogive/report.h>
+
+#include <cstdio>
+
+#include "cli/arguments.h"
+#include "cli/progress.h"
+#include "cli/training_arguments.h"
+#include "engine/io/output_file.h"
+#include "engine/io/safe_text.h"
+
+namespace ogive::cli {
+namespace {
+
+constexpr const char* kExamples = R"(  ogive train bank.csv --label y -o bank.json
+  ogive train a9a.gz --test a9a.t.gz -C 0.1 --json
+  ogive train admissions.csv --label admit --categorical rank --prior none
+  ogive train concrete.csv --label strength --model linear --prior laplace --cv 5)";
+
+struct Arguments : TrainingArguments {
+  std::optional<std::string> output;
+  std::vector<std::string> test;
+};
+
+Evaluation evaluate_all(const Training& training, const EncodedTable& rows,
+                        const RuntimeOptions& runtime) {
+  Evaluation evaluation{evaluate(training.model, rows, runtime), rows.notes};
+  for (const TrainedModel& model : training.path) {
+    evaluation.along_path.push_back(evaluate(model, rows, runtime, /*detailed=*/false));
+  }
+  return evaluation;
+}
+
+// An unfinished fit can be continued with --warm-start, so it is kept where that costs nothing.
+bool may_save(Stop stop, const OutputFile& file) {
+  if (stop == Stop::converged) return true;
+  return !file.replaces_file() && stop != Stop::no_finite_optimum && stop != Stop::diverged;
+}
+
+void check_paths(Arguments& arguments) {
+  // In "--test TEST DATA", the list of test files has swallowed the data.
+  if (arguments.data.empty() && arguments.test.size() == 2) {
+    arguments.data = {arguments.test.back()};
+    arguments.test.pop_back();
+  }
+  std::vector<std::string> inputs = arguments.data;
+  inputs.insert(inputs.end(), arguments.test.begin(), arguments.test.end());
+  check_data_paths(inputs);
+  if (arguments.output) refuse_to_overwrite(*arguments.output, inputs);
+}
+
+Status run(Arguments& arguments) {
+  check_paths(arguments);
+  arguments.settle();
+  const RuntimeOptions& runtime = arguments.reading.runtime;
+  OutputFile standard_output("-");
+  std::optional<OutputFile> file;
+  if (arguments.output) file.emplace(*arguments.output);
+
+  Progress progress;
+  progress.begin("Reading");
+  const TrainingData data = arguments.read();
+  // A fault in the test data is found before the time is spent on training.
+  std::optional<EncodedTable> test_rows;
+  if (!arguments.test.empty()) {
+    const Table table = read_table(arguments.test, data.encoder.encoding(), arguments.reading);
+    test_rows = encode(data.encoder, table, Labels::required, runtime);
+  }
+  progress.begin("Training");
+  arguments.options.solver.on_iteration = progress.observer();
+  const Training training = train(data, arguments.options);
+  progress.begin("Finishing");
+  std::optional<Evaluation> test;
+  if (test_rows) test = evaluate_all(training, *test_rows, runtime);
+  progress.finish();
+
+  const Summary summary = training.model.summary.value_or(Summary{});
+  const bool saves = file && may_save(summary.stop, *file);
+  if (saves) write_model(training.model, file->sink(), runtime);
+  std::optional<OutputFile> standard_error;
+  OutputFile& report =
+      file && file->is_standard_output() ? standard_error.emplace("/dev/stderr") : standard_output;
+  if (arguments.json) {
+    write_training_json(training, test, report.sink(), runtime);
+  } else {
+    report.write(training_text(training, test));
+  }
+  // Last of all, so that no failure can follow the replacement.
+  if (saves) file->commit();
+  if (summary.converged()) {
+    if (saves && !arguments.json && !standard_error) {
+      std::printf("\nSaved %s\n", printable(*arguments.output).c_str());
+    }
+    return Status::done;
+  }
+
+  std::string message = "not converged: " + summary.reason;
+  if (arguments.output) {
+    message += fmt::format(" ({} {})", *arguments.output,
+                           saves ? "holds the unfinished model" : "was not written");
+  }
+  std::fprintf(stderr, "ogive: %s\n", printable(message).c_str());
+  return Status::not_converged;
+}
+
+}  // namespace
+
+Command train_command() {
+  const auto arguments = std::make_shared<Arguments>();
+  Command command{.name = "train",
+                  .summary = "Fit a model, and print its coefficients and metrics",
+                  .examples = kExamples,
+                  .run = [arguments] { return run(*arguments); }};
+  command.arguments = {
+      path_argument("-o,--output", "Save the model to this file", arguments->output),
+      paths_argument("--test", "Also evaluate on this data", arguments->test)};
+  arguments->add_to(command);
+  add_options(command, "Choosing C", arguments->options.tuning);
+  return command;
+}
+
+}  // namespace ogive::cli

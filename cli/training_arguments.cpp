@@ -1,0 +1,56 @@
+#include "cli/training_arguments.h"
+
+#include <ogive/model_file.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "cli/arguments.h"
+
+namespace ogive::cli {
+namespace {
+
+Argument& find(Command& command, std::string_view names) {
+  return *std::ranges::find(command.arguments, names, &Argument::names);
+}
+
+}  // namespace
+
+void TrainingArguments::add_to(Command& command) {
+  command.arguments.push_back(data_argument(data));
+  command.arguments.push_back(json_argument(json));
+  add_options(command, "Columns (each by name, or by position from 1)", options.roles);
+  add_options(command, "Model", options.model);
+  add_options(command, "Solver", options.solver);
+  command.arguments.push_back(path_argument("--warm-start", "Start from this model", warm_start));
+  command.arguments.back().group = "Solver";
+  const char* reading_group = "Reading (told from the content unless given)";
+  add_options(command, reading_group, reading);
+  command.arguments.push_back(
+      argument_for("date-format", "How dates are written, such as %d/%m/%Y", options.date_format));
+  command.arguments.back().group = reading_group;
+
+  find(command, "--model").help +=
+      fmt::format("\n{} (default {})", fmt::join(model_names(), " | "), options.model.model);
+  find(command, "--weight").placeholder = "COLUMN";
+  // Whether a comma separates labels depends on the model, which may come later.
+  find(command, "--label").set = [this](auto& text) { options.roles.labels.push_back(text); };
+}
+
+void TrainingArguments::settle() {
+  options.validate();
+  reading.runtime = options.solver.runtime;
+  if (options.reading_roles().task == Task::regression) {
+    for (const std::string& text : std::exchange(options.roles.labels, {})) {
+      set_option("label", text, options.roles.labels);
+    }
+  }
+  check_data_paths(data);
+}
+
+TrainingData TrainingArguments::read() {
+  if (warm_start) options.warm_start = load_model(*warm_start, reading.runtime);
+  return prepare(read_table(data, options.reading_roles(), reading), options);
+}
+
+}  // namespace ogive::cli

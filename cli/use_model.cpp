@@ -1,0 +1,115 @@
+// `predict` and `evaluate`.
+#include <ogive/errors.h>
+#include <ogive/model_file.h>
+#include <ogive/predict.h>
+#include <ogive/report.h>
+
+#include <cstdio>
+
+#include "cli/arguments.h"
+#include "cli/progress.h"
+#include "engine/io/output_file.h"
+
+namespace ogive::cli {
+namespace {
+
+struct Arguments {
+  std::optional<std::string> model_path;
+  std::vector<std::string> data;
+  std::vector<std::string> labels;
+  ReadOptions reading;
+  std::optional<std::string> output;
+  bool json = false;
+
+  void add_to(Command& command) {
+    command.arguments.insert(
+        command.arguments.end(),
+        {path_argument("MODEL", "A model file, from \"ogive train -o\"", model_path),
+         data_argument(data),
+         argument_for("label", "Only for a model fitted on an array: the column of labels",
+                      labels)});
+    add_options(command, "Options", reading.runtime);
+    add_options(command, "Reading (told from the content unless given)", reading);
+  }
+
+  // Returns the model's path.
+  [[nodiscard]] std::string check() const {
+    if (!model_path) throw OptionError("MODEL and DATA are missing: name a model file, then data");
+    check_data_paths(data);
+    return *model_path;
+  }
+
+  [[nodiscard]] EncodedTable read(const TrainedModel& model, Labels use) const {
+    return encode(model, read_table(data, model, reading, labels), use, reading.runtime, labels);
+  }
+};
+
+Status run_predict(const Arguments& arguments) {
+  const std::string model_path = arguments.check();
+  const std::string output = arguments.output.value_or("-");
+  refuse_to_overwrite(output, arguments.data);
+  refuse_to_overwrite(output, {model_path});
+  const RuntimeOptions& runtime = arguments.reading.runtime;
+  OutputFile file(output);
+
+  Progress progress;
+  progress.begin("Predicting");
+  const TrainedModel model = load_model(model_path, runtime);
+  const EncodedTable rows = arguments.read(model, Labels::unused);
+  const Predictions predictions = predict(model, rows, runtime);
+  progress.finish();
+
+  std::fputs(notes_text(rows.notes).c_str(), stderr);
+  write_csv(model, predictions, file.sink(), runtime);
+  file.commit();
+  return Status::done;
+}
+
+Status run_evaluate(const Arguments& arguments) {
+  const std::string model_path = arguments.check();
+  OutputFile output("-");
+  Progress progress;
+  progress.begin("Evaluating");
+  const TrainedModel model = load_model(model_path, arguments.reading.runtime);
+  const EncodedTable rows = arguments.read(model, Labels::required);
+  const Evaluation evaluation{evaluate(model, rows, arguments.reading.runtime), rows.notes};
+  progress.finish();
+
+  if (arguments.json) {
+    write_evaluation_json(model, evaluation, output.sink());
+  } else {
+    output.write(evaluation_text(model, evaluation));
+  }
+  return Status::done;
+}
+
+}  // namespace
+
+Command predict_command() {
+  const auto arguments = std::make_shared<Arguments>();
+  Command command{
+      .name = "predict",
+      .summary = "Write each row's prediction and class probabilities as CSV",
+      .examples =
+          "  ogive predict bank.json new.csv -o predictions.csv\n"
+          "  zcat new.csv.gz | ogive predict bank.json - | head",
+      .arguments = {path_argument("-o,--output", "Write to this file", arguments->output)},
+      .run = [arguments] { return run_predict(*arguments); }};
+  arguments->add_to(command);
+  return command;
+}
+
+Command evaluate_command() {
+  const auto arguments = std::make_shared<Arguments>();
+  Command command{.name = "evaluate",
+                  .summary = "Measure a model on labelled data",
+                  .examples =
+                      "  ogive evaluate bank.json held-out.csv\n"
+                      "  ogive evaluate a9a.json a9a.t.gz --json",
+                  .arguments = {json_argument(arguments->json)},
+                  .run = [arguments] { return run_evaluate(*arguments); }};
+  arguments->add_to(command);
+  return command;
+}
+
+}  // namespace ogive::cli
