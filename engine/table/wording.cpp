@@ -32,6 +32,21 @@ std::string count_of(Index count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string name_of(const Table& table) {
+  return table.files.empty() ? "the table" : table.files.front();
+}
+
+std::string list_columns(const Table& table) {
+  if (table.feature_indices) return "in LIBSVM data only the label, column 1, can be named";
+  if (!table.has_header) {
+    return fmt::format("with no header, its columns are 1 to {}", table.columns.size());
+  }
+  std::vector<std::string> names;
+  names.reserve(table.columns.size());
+  for (const Column& column : table.columns) names.push_back(column.name);
+  return "its columns are " + quoted_list(names);
+}
+
 std::string as_argument(const Table& table, Index column) {
   const std::string& name = table.columns[column].name;
   const bool plain = !name.empty() && std::all_of(name.begin(), name.end(), [](char c) {

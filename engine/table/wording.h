@@ -18,6 +18,12 @@ std::string quoted_list(const std::vector<std::string>& names);
 /// "1 row", "2 rows".
 std::string count_of(Index count, std::string_view noun);
 
+/// The table's first file, or "the table".
+std::string name_of(const Table& table);
+
+/// A clause that says how the table's columns may be named.
+std::string list_columns(const Table& table);
+
 /// A column as it would be typed after an option: its name where a shell takes that as it is, and
 /// otherwise its position.
 std::string as_argument(const Table& table, Index column);

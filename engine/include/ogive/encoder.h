@@ -60,7 +60,7 @@ struct Encoding {
   std::vector<Index> labels = {};
   std::vector<Index> offsets = {};
   std::optional<Index> weight = {};
-  /// Sorted (numbers by value), each as the training data first spelt it.
+  /// Sorted (numbers by value), each as the training data most often spelt it.
   std::vector<std::string> classes = {};
   /// Set for LIBSVM data.
   std::optional<FeatureIndices> feature_indices = {};

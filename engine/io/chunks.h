@@ -1,0 +1,58 @@
+// Text cut at line ends into pieces that can be parsed side by side.
+#pragma once
+
+#include <ogive/table.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/runtime/executor.h"
+
+namespace ogive {
+
+constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+/// Past the LF, CR or CRLF at `at`, which may also be `end`.
+inline const char* after_line_end(const char* at, const char* end) {
+  if (at == end) return end;
+  return *at == '\r' && at + 1 != end && at[1] == '\n' ? at + 2 : at + 1;
+}
+
+/// The next line end, or `end`.
+const char* find_line_end(const char* at, const char* end);
+
+Index count_line_ends(std::string_view text);
+
+struct Chunk {
+  std::string_view text = {};
+  Index first_line = 1;
+  Index lines = 0;
+  /// How often the `mark` given to `split_into_chunks` occurs.
+  Index marks = 0;
+};
+
+/// Chunks of about `bytes`, or of a size that suits `text` if that is 0. `file` is for messages.
+std::vector<Chunk> split_into_chunks(const Chunk& whole, std::string_view file, Index bytes,
+                                     std::optional<char> mark, const Executor& executor);
+
+/// A chunk parser's complaint. It is kept, not thrown, since the chunk may have begun inside a
+/// quoted cell, and so that the first in the file is the one reported.
+struct LineError {
+  Index line = 0;
+  std::string problem = {};
+};
+
+[[noreturn]] void fail_at_line(std::string_view file, const LineError& error);
+
+/// Records that `row` comes from `line`, unless that follows from the rows before.
+inline void add_origin(std::vector<RowOrigin>& origins, RowOrigin origin) {
+  if (origins.empty() || origins.back().file != origin.file ||
+      origins.back().line - origins.back().first_row != origin.line - origin.first_row) {
+    origins.push_back(origin);
+  }
+}
+
+}  // namespace ogive

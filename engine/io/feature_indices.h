@@ -1,0 +1,13 @@
+// Chooses the columns of a sparse matrix from the LIBSVM indices that occur in it.
+#pragma once
+
+#include <ogive/table.h>
+
+#include "engine/data/owned_matrix.h"
+
+namespace ogive {
+
+/// `matrix.indices` come as unsigned LIBSVM indices less 1, and leave as columns.
+FeatureIndices assign_columns(OwnedMatrix& matrix, bool has_index_0, Index largest_index);
+
+}  // namespace ogive

@@ -1,0 +1,111 @@
+#include "engine/io/sniff.h"
+
+#include <fmt/core.h>
+#include <ogive/errors.h>
+
+#include <algorithm>
+
+#include "engine/io/text_columns.h"
+#include "engine/table/numbers.h"
+#include "engine/table/unicode.h"
+#include "engine/table/wording.h"
+
+namespace ogive {
+namespace {
+
+char chosen_separator(const std::string& name) {
+  if (name == "tab" || name == "\\t") return '\t';
+  if (name == "space") return kSpaces;
+  if (name.size() != 1 || is_digit(name[0]) || is_line_end(name[0]) ||
+      std::string_view("\".+-").find(name[0]) != std::string_view::npos) {
+    throw OptionError(fmt::format(
+        "--separator must be tab, space, or one character that is no part of a number, not {}",
+        in_quotes(name)));
+  }
+  return name[0];
+}
+
+void skip_line(Chunk& text) {
+  const char* end = text.text.data() + text.text.size();
+  text.text = {after_line_end(find_line_end(text.text.data(), end), end), end};
+  ++text.first_line;
+}
+
+std::string describe(const TableShape& shape, FirstRow first_row) {
+  const char separator = shape.dialect.separator;
+  std::string text = separator == kNoSeparator ? "one column"
+                     : separator == kSpaces    ? "separated by spaces"
+                     : separator == '\t'       ? "separated by tabs"
+                                               : "separated by " + in_quotes({&separator, 1});
+  if (shape.dialect.decimal == ',') text += ", with decimal commas";
+  if (first_row == FirstRow::data) return text + "; no header, so columns are named from 1";
+  if (first_row == FirstRow::header) return text + "; the first row is a header";
+  return text + "; the first row is taken as a header (if it is data, pass --no-header)";
+}
+
+}  // namespace
+
+TableShape sniff_table(const Input& input, const ReadOptions& options, const Expectations& expected,
+                       Notes& notes) {
+  TableShape shape = {.body = {.text = input.text}};
+  Chunk& body = shape.body;
+  for (Index i = 0; i < options.skip_lines.value_or(0) && !body.text.empty(); ++i) skip_line(body);
+  std::string separator = options.separator;
+  if (body.text.starts_with("sep=") && body.text.size() > 5 && is_line_end(body.text[5])) {
+    if (separator.empty()) separator = body.text[4];
+    skip_line(body);
+  }
+  shape.dialect.separator =
+      separator.empty() ? sniff_separator(body, expected) : chosen_separator(separator);
+
+  Sample sample = take_sample(body, shape.dialect.separator);
+  if (sample.error) fail_at_line(input.name, *sample.error);
+  if (sample.records.empty()) throw InputError(fmt::format("{} is empty", input.name));
+  Index width = sample.usual_width();
+  if (options.header != false) mend_header(sample.records, width, input.name, notes);
+  Records rows = sample.records;
+  const std::size_t titles = options.skip_lines ? 0 : count_title_rows(rows, width, expected);
+  if (titles > 0) {
+    notes.push_back(fmt::format("{}: skipped {} above the table, which starts on line {}",
+                                input.name, count_of(static_cast<Index>(titles), "title row"),
+                                rows[titles].line));
+  }
+  rows = rows.subspan(titles);
+  const Record& first = rows[0];
+  // A first row of another width than most may be the header that the others break.
+  if (first.width() != width && std::none_of(first.cells.begin(), first.cells.end(), is_quantity)) {
+    width = first.width();
+  }
+  FirstRow first_row = options.header == true ? FirstRow::header : FirstRow::data;
+  if (!options.header) first_row = judge_first_row(rows, width, expected);
+  shape.has_header = first_row != FirstRow::data;
+  if (shape.has_header) {
+    for (const std::string_view cell : first.cells) {
+      if (!is_utf8(cell)) fail_at_line(input.name, {first.line, not_utf8(cell)});
+      shape.names.push_back(canonical(
+          Cell{.text = cell, .escaped = cell.find("\"\"") != std::string_view::npos}.unescaped()));
+    }
+    width = first.width();
+    rows = rows.subspan(1);
+  }
+  shape.names.resize(width);
+  body = {{shape.has_header ? first.end : first.begin, body.text.data() + body.text.size()},
+          shape.has_header ? first.next_line : first.line};
+
+  shape.dialect.decimal = options.decimal.empty()
+                              ? sniff_decimal(input.name, rows, shape.dialect.separator)
+                              : options.decimal[0];
+  notes.push_back(fmt::format("{}: {}", input.name, describe(shape, first_row)));
+  drop_footer(shape, input.name, notes);
+  shape.is_text.resize(width);
+  for (const Record& row : rows) {
+    if (row.width() != width || row.begin >= body.text.data() + body.text.size()) continue;
+    for (Index i = 0; i < width; ++i) {
+      shape.is_text[i] = shape.is_text[i] || (!plain_number(row.cells[i], shape.dialect.decimal) &&
+                                              !means_missing_number(row.cells[i]));
+    }
+  }
+  return shape;
+}
+
+}  // namespace ogive

@@ -1,0 +1,52 @@
+// Tells a delimited file's separator, decimal mark, title and header from its first rows.
+#pragma once
+
+#include <ogive/read.h>
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/io/input.h"
+#include "engine/io/sample.h"
+
+namespace ogive {
+
+using Records = std::span<const Record>;
+
+struct TableShape {
+  Dialect dialect = {};
+  bool has_header = false;
+  /// One for each column; empty where it has no name.
+  std::vector<std::string> names = {};
+  /// Columns that hold more than plain numbers in the first rows.
+  std::vector<bool> is_text = {};
+  /// The rows of data.
+  Chunk body = {};
+};
+
+TableShape sniff_table(const Input& input, const ReadOptions& options, const Expectations& expected,
+                       Notes& notes);
+
+char sniff_separator(const Chunk& text, const Expectations& expected);
+
+/// Throws `InputError` where numbers such as 1,234 read two ways.
+char sniff_decimal(std::string_view file, Records rows, char separator);
+
+enum class FirstRow : std::uint8_t { data, header, probably_header };
+
+/// Whether `records[0]` names the columns of the rows below it that are `width` wide.
+FirstRow judge_first_row(Records records, Index width, const Expectations& expected);
+
+/// How many records stand above the table. Over a header, they may be anything that is not a row
+/// of data; over data, only what is plainly a title.
+std::size_t count_title_rows(Records records, Index width, const Expectations& expected);
+
+/// R's `write.table` gives its column of row names no name, and some exports end only the header,
+/// or only the rows, with a separator. Makes such a header `width` wide.
+void mend_header(std::vector<Record>& records, Index width, std::string_view file, Notes& notes);
+
+/// Cuts a spreadsheet's line of totals, or the end of a code fence, from the body.
+void drop_footer(TableShape& shape, std::string_view file, Notes& notes);
+
+}  // namespace ogive

@@ -1,0 +1,99 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/io/sniff.h"
+#include "engine/table/formatted_number.h"
+#include "engine/table/numbers.h"
+#include "engine/table/wording.h"
+
+namespace ogive {
+namespace {
+
+// The right separator gives rows of one width, and cells that are numbers or expected names.
+// Negative if this one does not make a table.
+double score(const Sample& sample, char separator, const Expectations& expected) {
+  const Index width = sample.usual_width();
+  double regular = 0;
+  double bytes = 1;
+  double number_bytes = 0;
+  double known = 0;
+  bool named = false;
+  for (const Record& record : sample.records) {
+    if (record.width() != width) continue;
+    if (++regular <= 3) named = named || expected.names_in(record, true) > 0;
+    for (const std::string_view cell : record.cells) {
+      bytes += static_cast<double>(cell.size());
+      if (plain_number(cell) || (!cell.ends_with(',') && plain_number(cell, ','))) {
+        number_bytes += static_cast<double>(cell.size());
+      }
+    }
+    if (expected.only_text &&
+        std::any_of(record.cells.begin(), record.cells.end(), expected.is_known_value)) {
+      ++known;
+    }
+  }
+  const double share = regular / static_cast<double>(sample.records.size());
+  const bool lines_of_text = expected.only_text && !named && known < regular && separator != '\t';
+  if (width < 2 || share < (separator == kSpaces ? 0.6 : 0.3) || lines_of_text) return -1;
+  // Text is full of spaces, so they must do clearly better to be taken for the separator.
+  return share + number_bytes / bytes + (named ? 0.2 : 0) - (separator == kSpaces ? 0.4 : 0);
+}
+
+}  // namespace
+
+char sniff_separator(const Chunk& text, const Expectations& expected) {
+  const Sample lines = take_sample(text, kNoSeparator);
+  if (lines.records.empty()) return ',';
+  const std::string_view head(text.text.data(), lines.records.back().end);
+  const Record& first = lines.records.front();
+  // One trained column needs no separator, whatever its name and levels hold.
+  if (expected.names_in(first, true) > 0 &&
+      first.cells[0].find_first_of(",;\t|") == std::string_view::npos && expected.width > 0) {
+    return kNoSeparator;
+  }
+  char best = kNoSeparator;
+  double best_score = -1;
+  for (const char separator : {'\t', ';', '|', ',', kSpaces}) {
+    if (head.find(separator) == std::string_view::npos) continue;
+    const double value = score(take_sample(text, separator), separator, expected);
+    if (value > best_score) {
+      best = separator;
+      best_score = value;
+    }
+  }
+  if (best != kNoSeparator || expected.only_text) return best;
+  // The rows disagree. Going by the first lets the parser point at the one that differs.
+  const std::size_t found = std::string_view(first.begin, first.end).find_first_of("\t;|,");
+  const bool one_cell = found == std::string_view::npos || plain_number(first.cells[0], ',');
+  return one_cell ? kNoSeparator : first.begin[found];
+}
+
+char sniff_decimal(std::string_view file, Records rows, char separator) {
+  Index points = 0;
+  Index commas = 0;
+  std::optional<LineError> doubt;
+  for (const Record& row : rows) {
+    for (const std::string_view cell : row.cells) {
+      if (cell.find(',') == std::string_view::npos) {
+        // 1.234 may be a whole number with its digits grouped; 1.23 may not.
+        const std::size_t point = cell.find('.');
+        if (point == std::string_view::npos || !plain_number(cell)) continue;
+        points += cell.size() - point != 4 || !formatted_number(cell, ',') ? 1 : 0;
+        continue;
+      }
+      const bool as_point = formatted_number(cell, '.').has_value();
+      const bool as_comma = formatted_number(cell, ',').has_value();
+      if (as_point != as_comma) ++(as_point ? points : commas);
+      if (as_point && as_comma && !doubt) {
+        doubt = {row.line, fmt::format("{} reads two ways; pass --decimal , if the comma marks "
+                                       "decimals, or --decimal . if it marks thousands",
+                                       in_quotes(cell))};
+      }
+    }
+  }
+  if (doubt && points + commas == 0 && separator != ',') fail_at_line(file, *doubt);
+  return commas > points ? ',' : '.';
+}
+
+}  // namespace ogive

@@ -1,0 +1,103 @@
+#include "engine/table/learn_classes.h"
+
+#include <fmt/core.h>
+#include <ogive/errors.h>
+
+#include <cmath>
+
+#include "engine/table/levels.h"
+#include "engine/table/limits.h"
+#include "engine/table/numeric_cells.h"
+#include "engine/table/unicode.h"
+#include "engine/table/wording.h"
+
+namespace ogive {
+namespace {
+
+struct Spread {
+  Index distinct = 0;
+  Index single = 0;
+  bool fractions = false;
+  Index word_rows = 0;
+};
+
+Spread spread_of(const std::vector<double>& values, const std::vector<Index>& counts) {
+  Spread spread;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (counts[i] == 0 || std::isnan(values[i])) continue;
+    if (values[i] == kUnreadable) {
+      spread.word_rows += counts[i];
+    } else {
+      ++spread.distinct;
+      spread.single += counts[i] == 1 ? 1 : 0;
+      spread.fractions = spread.fractions || values[i] != std::floor(values[i]);
+    }
+  }
+  return spread;
+}
+
+// Half-star ratings are classes, and so are a thousand numbered objects with many rows each.
+bool is_continuous(const Spread& spread, Index rows) {
+  const bool seldom_repeats = 2 * spread.distinct > rows;
+  if (spread.fractions) return spread.distinct > 10 || (spread.distinct > 2 && seldom_repeats);
+  return (spread.distinct == rows && rows > 3) || (spread.distinct > 20 && seldom_repeats) ||
+         (spread.distinct > 50 && 20 * spread.single > spread.distinct);
+}
+
+void check_numeric_label(const Table& table, Index column, const Column& text, const Rows& rows,
+                         const std::vector<Index>& counts, Notes& notes) {
+  const LevelValues read = read_levels(text.levels, Notations::numbers, table.decimal_mark, {});
+  const Spread spread = spread_of(read.values, counts);
+  const bool stray_words =
+      20 * spread.word_rows < rows.count || (spread.word_rows == 1 && rows.count > 3);
+  if (!stray_words && spread.word_rows > 0) return;
+  if (is_continuous(spread, rows.count)) {
+    throw InputError(fmt::format(
+        "{}: the label {} is continuous, with {} different numbers in {}; pass --model linear, or "
+        "--categorical {} to make each a class",
+        name_of(table), in_quotes(text.name), spread.distinct, count_of(rows.count, "row"),
+        as_argument(table, column)));
+  }
+  if (spread.word_rows > 0 && !table.columns[column].is_text) fail_at_infinity(table, column, rows);
+  if (spread.word_rows > 0) check_readable(table, column, rows, read, true);
+  if (spread.distinct > 20) {
+    notes.push_back(fmt::format(
+        "the label's {} numbers are taken as classes; if it is a quantity, pass --model linear",
+        spread.distinct));
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> learn_classes(const Table& table, Index column, const Column& text,
+                                       const Rows& rows, bool as_it_is, Notes& notes) {
+  const std::vector<Index> counts = count_levels(text, rows);
+  if (!as_it_is) check_numeric_label(table, column, text, rows, counts, notes);
+  LearntLevels classes = learn_levels(text, counts, table.decimal_mark,
+                                      as_it_is ? Merging::none : Merging::letter_case);
+  if (std::ssize(classes.names) > kMostClasses) {
+    throw InputError(fmt::format("{}: the label {} has {} classes, and the limit is {}",
+                                 name_of(table), in_quotes(text.name), classes.names.size(),
+                                 kMostClasses));
+  }
+  if (as_it_is) return classes.names;
+
+  const std::string to_keep_apart =
+      fmt::format("--categorical {} to keep them apart", as_argument(table, column));
+  const LearntLevels loose = learn_levels(text, counts, table.decimal_mark, Merging::final_point);
+  if (loose.names.size() < classes.names.size()) {
+    const auto level = std::find_if(text.levels.begin(), text.levels.end(), [&](const auto& name) {
+      return canonical(name) == loose.merged;
+    });
+    fail_at(table, row_of_level(text, rows, level - text.levels.begin()), column,
+            fmt::format("the label is spelt both {} and {}; correct it, or pass {}",
+                        in_quotes(loose.merged), in_quotes(loose.merged_into), to_keep_apart));
+  }
+  if (!classes.merged.empty()) {
+    notes.push_back(fmt::format("the label {} is taken as {}; pass {}", in_quotes(classes.merged),
+                                in_quotes(classes.merged_into), to_keep_apart));
+  }
+  return classes.names;
+}
+
+}  // namespace ogive

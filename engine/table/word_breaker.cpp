@@ -1,0 +1,65 @@
+#include "engine/table/word_breaker.h"
+
+#include <fmt/core.h>
+#include <ogive/errors.h>
+#include <unicode/uchar.h>
+#include <unicode/utext.h>
+
+#include <algorithm>
+#include <string>
+
+#include "engine/table/unicode.h"
+
+namespace ogive {
+
+WordBreaker::WordBreaker(std::function<std::int32_t(std::string_view)> number)
+    : number_(std::move(number)) {}
+
+void WordBreaker::split(std::string_view text, std::vector<std::int32_t>& codes) {
+  const auto is_space = [](char c) { return static_cast<unsigned char>(c) <= ' '; };
+  codes.clear();
+  const char* end = text.data() + text.size();
+  for (const char* at = text.data(); (at = std::find_if_not(at, end, is_space)) != end;) {
+    const std::string_view run(at, std::find_if(at, end, is_space));
+    at += run.size();
+    const auto code = static_cast<std::size_t>(runs_.add(run));
+    if (code + 1 == run_starts_.size()) {
+      break_run(run);
+      run_starts_.push_back(run_codes_.size());
+    }
+    for (std::size_t i = run_starts_[code]; i < run_starts_[code + 1]; ++i) {
+      codes.push_back(run_codes_[i]);
+    }
+  }
+}
+
+void WordBreaker::add_word(std::string_view word) {
+  const std::int32_t code = number_(word);
+  if (code != Dictionary::kAbsent) run_codes_.push_back(code);
+}
+
+void WordBreaker::break_run(std::string_view run) {
+  const std::string lower = folded(run);
+  if (!lower.empty() &&
+      std::all_of(lower.begin(), lower.end(), [](char c) { return c >= 'a' && c <= 'z'; })) {
+    add_word(lower);
+    return;
+  }
+  UErrorCode status = U_ZERO_ERROR;
+  if (iterator_.isNull() != 0)
+    iterator_.adoptInstead(ubrk_open(UBRK_WORD, "", nullptr, 0, &status));
+  const icu::LocalUTextPointer text(
+      utext_openUTF8(nullptr, lower.data(), std::ssize(lower), &status));
+  if (status > U_ZERO_ERROR) throw Error(fmt::format("ICU failed: {}", u_errorName(status)));
+  UBreakIterator* iterator = iterator_.getAlias();
+  ubrk_setUText(iterator, text.getAlias(), &status);
+  for (std::int32_t begin = 0, end = 0; (end = ubrk_next(iterator)) != UBRK_DONE; begin = end) {
+    const auto type = u_charType(utext_char32At(text.getAlias(), begin));
+    if (ubrk_getRuleStatus(iterator) >= UBRK_WORD_NONE_LIMIT || type == U_CURRENCY_SYMBOL ||
+        type == U_OTHER_SYMBOL) {
+      add_word(std::string_view(lower).substr(begin, end - begin));
+    }
+  }
+}
+
+}  // namespace ogive
