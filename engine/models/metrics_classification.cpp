@@ -3,6 +3,7 @@
 #include <ogive/metrics.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "engine/models/metrics_auc.h"
@@ -11,18 +12,17 @@
 namespace ogive {
 namespace {
 
-using kernels::element;
-
 constexpr double kNanosecondsPerClass = 2;
 // Probabilities that were printed with a few digits do not add up to exactly 1.
 constexpr double kSumTolerance = 1e-3;
 
 // Calls `use(position, share)` for each class that the row's label gives a share to.
 template <class Use>
-void for_each_share(const Shard& shard, Index row, bool fractional, const Use& use) {
+[[gnu::always_inline]] inline void for_each_share(const Shard& shard, Index row, bool fractional,
+                                                  const Use& use) {
   const Index classes = shard.features.columns;
   if (!fractional) {
-    const double label = element(shard.targets, row);
+    const double label = double_at(shard.targets, row);
     if (!(label >= 0 && label < static_cast<double>(classes)) ||
         label != static_cast<double>(static_cast<Index>(label))) {
       throw_bad_metric_row("the label is not the position of a class", shard.origin + row);
@@ -33,7 +33,7 @@ void for_each_share(const Shard& shard, Index row, bool fractional, const Use& u
   const bool second_only = shard.targets.columns == 1;
   double sum = 0;
   for (Index position = 0; position < classes; ++position) {
-    const double given = element(shard.targets, row, second_only ? 0 : position);
+    const double given = double_at(shard.targets, row, second_only ? 0 : position);
     const double share = second_only && position == 0 ? 1 - given : given;
     sum += share >= 0 ? share : std::numeric_limits<double>::infinity();
     if (share > 0) use(position, share);
@@ -43,11 +43,11 @@ void for_each_share(const Shard& shard, Index row, bool fractional, const Use& u
   }
 }
 
-Index most_likely_class(const Shard& shard, Index row) {
+[[gnu::always_inline]] inline Index most_likely_class(const Shard& shard, Index row) {
   Index best = 0;
   double highest = -std::numeric_limits<double>::infinity();
   for (Index position = 0; position < shard.features.columns; ++position) {
-    const double value = element(shard.features, row, position);
+    const double value = double_at(shard.features, row, position);
     if (std::isnan(value)) throw_bad_metric_row("a prediction is NaN", shard.origin + row);
     best += static_cast<Index>(value > highest) * (position - best);
     highest = std::max(highest, value);
@@ -60,10 +60,10 @@ std::optional<double> class_auc(const RowData& data, Index chosen, bool fraction
   const auto source = [&](Index first, Index end, std::vector<RankedRow>& out) {
     const Shard shard{data, {first, end - first}};
     for_each_weighted_row(shard, [&](Index row, double weight) {
-      double score = element(data.features, row, chosen);
+      double score = double_at(data.features, row, chosen);
       // The log-odds still tell rows apart where the probability has rounded to 1.
       if (data.features.columns == 2) {
-        const double other = element(data.features, row, 1 - chosen);
+        const double other = double_at(data.features, row, 1 - chosen);
         score = score == other ? 0 : score - other;
       }
       for_each_share(shard, row, fractional, [&](Index position, double share) {
@@ -93,8 +93,7 @@ std::optional<double> mean_auc(const RowData& data, bool fractional, const Execu
 ClassificationMetrics classification_metrics(const MatrixView& log_probabilities,
                                              const MatrixView& labels,
                                              const MetricOptions& options) {
-  const Executor executor(options.runtime);
-  const Dataset data = metric_rows(log_probabilities, labels, options, executor);
+  const MetricRows rows(log_probabilities, labels, options);
   const Index classes = log_probabilities.columns;
   const bool fractional = options.fractional_labels;
   if (fractional ? labels.columns != classes && (labels.columns != 1 || classes != 2)
@@ -106,33 +105,32 @@ ClassificationMetrics classification_metrics(const MatrixView& log_probabilities
       options.detailed && classes <= ClassificationMetrics::kMostConfusionClasses;
   const double least = std::log(std::numeric_limits<double>::denorm_min());
   constexpr Index kSums = 3;
-  const auto kernel = [&](const Shard& shard, Span partial) {
-    double total = 0;
-    double correct = 0;
+  const auto kernel = [=](const Shard& shard, Span partial) {
+    std::array<double, 2> wrong_and_right = {};  // Indexed, since a branch would be a guess.
     double loss = 0;
     for_each_weighted_row(shard, [&](Index row, double weight) {
       const Index predicted = most_likely_class(shard, row);
       for_each_share(shard, row, fractional, [&](Index actual, double share) {
-        const double value = element(shard.features, row, actual);
-        total += weight * share;
-        correct += weight * share * static_cast<double>(actual == predicted);
+        const double value = double_at(shard.features, row, actual);
+        wrong_and_right[static_cast<std::size_t>(actual == predicted)] += weight * share;
         loss -= weight * share * (std::isinf(value) ? least : value);
         if (confusion) partial[kSums + actual * classes + predicted] += weight * share;
       });
     });
-    add_to(partial.first(kSums), Vector{total, correct, loss});
+    add_to(partial.first(kSums),
+           Vector{wrong_and_right[0] + wrong_and_right[1], wrong_and_right[1], loss});
   };
-  const Vector sums =
-      data.reduce({.size = kSums + (confusion ? classes * classes : 0),
-                   .nanoseconds_per_row = kNanosecondsPerClass * static_cast<double>(classes),
-                   .kernel = kernel});
+  const Vector sums = rows.dataset().reduce(
+      {.size = kSums + (confusion ? classes * classes : 0),
+       .nanoseconds_per_row = kNanosecondsPerClass * static_cast<double>(classes),
+       .kernel = kernel});
   require_some_weight(sums[0]);
-  const RowData rows{log_probabilities, labels, options.row_weights};
-  return {.rows = log_probabilities.rows,
-          .accuracy = sums[1] / sums[0],
-          .nll = sums[2] / sums[0],
-          .auc = options.detailed ? mean_auc(rows, fractional, executor) : std::nullopt,
-          .confusion = Vector(sums.begin() + kSums, sums.end())};
+  return {
+      .rows = log_probabilities.rows,
+      .accuracy = sums[1] / sums[0],
+      .nll = sums[2] / sums[0],
+      .auc = options.detailed ? mean_auc(rows.views(), fractional, rows.executor()) : std::nullopt,
+      .confusion = Vector(sums.begin() + kSums, sums.end())};
 }
 
 }  // namespace ogive

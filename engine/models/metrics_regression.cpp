@@ -21,14 +21,14 @@ Index first_weighted_row(const MatrixView& weights) {
 
 // Returns the total weight, the weighted squared error, and the first two moments about `centre`.
 Vector sums_about(const Dataset& data, Index target, double centre) {
-  const auto kernel = [&](const Shard& shard, Span partial) {
+  const auto kernel = [=](const Shard& shard, Span partial) {
     double total = 0;
     double squared_error = 0;
     double first = 0;
     double second = 0;
     for_each_weighted_row(shard, [&](Index row, double weight) {
-      const double actual = kernels::element(shard.targets, row, target);
-      const double error = actual - kernels::element(shard.features, row, target);
+      const double actual = double_at(shard.targets, row, target);
+      const double error = actual - double_at(shard.features, row, target);
       if (!std::isfinite(error)) {
         throw_bad_metric_row("the target or its prediction is not finite", shard.origin + row);
       }
@@ -46,8 +46,8 @@ Vector sums_about(const Dataset& data, Index target, double centre) {
 
 RegressionMetrics regression_metrics(const MatrixView& predictions, const MatrixView& targets,
                                      const MetricOptions& options) {
-  const Executor executor(options.runtime);
-  const Dataset data = metric_rows(predictions, targets, options, executor);
+  const MetricRows rows(predictions, targets, options);
+  const Dataset data = rows.dataset();
   if (targets.columns != predictions.columns || targets.columns == 0) {
     throw InputError(fmt::format("there are {} columns of predictions, but {} of targets",
                                  predictions.columns, targets.columns));

@@ -23,7 +23,7 @@ ClassificationMetrics score(const Vector& probabilities, Index classes, const Ma
 }
 
 const Vector kTwoClasses = {0.9, 0.1, 0.6, 0.4, 0.6, 0.4, 0.2, 0.8, 0.5, 0.5};
-const Vector kLabels = {0, 0, 1, 1, 1};
+const std::vector<std::int32_t> kLabels = {0, 0, 1, 1, 1};
 
 TEST(ClassificationMetrics, MatchACountByHand) {
   const ClassificationMetrics metrics = score(kTwoClasses, 2, kLabels);
