@@ -33,9 +33,12 @@ Argument json_argument(bool& json) {
   return argument_for("json", "Print one JSON object instead of text", json);
 }
 
-void check_data_paths(const std::vector<std::string>& paths) {
-  if (paths.empty()) throw OptionError("DATA is missing: name a file, or - for standard input");
-  if (std::ranges::count(paths, "-") > 1) throw OptionError("standard input can be read only once");
+void check_data_paths(const std::vector<std::string>& data,
+                      const std::vector<std::string>& others) {
+  if (data.empty()) throw OptionError("DATA is missing: name a file, or - for standard input");
+  if (std::ranges::count(data, "-") + std::ranges::count(others, "-") > 1) {
+    throw OptionError("standard input can be read only once");
+  }
 }
 
 void refuse_to_overwrite(const std::string& output, const std::vector<std::string>& inputs) {

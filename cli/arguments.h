@@ -61,8 +61,8 @@ Argument paths_argument(std::string names, std::string help, std::vector<std::st
 Argument data_argument(std::vector<std::string>& paths);
 Argument json_argument(bool& json);
 
-/// Throws `OptionError` if there are none, or if standard input is named twice.
-void check_data_paths(const std::vector<std::string>& paths);
+/// Throws `OptionError` if there is no data, or if standard input is named twice.
+void check_data_paths(const std::vector<std::string>& data, const std::vector<std::string>& others);
 /// Throws `OptionError` if writing `output` would destroy one of `inputs`.
 void refuse_to_overwrite(const std::string& output, const std::vector<std::string>& inputs);
 

@@ -35,7 +35,7 @@ class Formatter final : public CLI::Formatter {
     return option->get_type_name().empty() ? "" : " " + option->get_type_name();
   }
   std::string make_option_usage(const CLI::Option* option) const override {
-    return option->get_name(true, false) + (option->get_expected_max() > 1 ? "..." : "");
+    return option->get_name(true, false) + (option->get_allow_extra_args() ? "..." : "");
   }
 };
 

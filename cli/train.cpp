@@ -44,10 +44,9 @@ void check_paths(Arguments& arguments) {
     arguments.data = {arguments.test.back()};
     arguments.test.pop_back();
   }
-  std::vector<std::string> inputs = arguments.data;
-  inputs.insert(inputs.end(), arguments.test.begin(), arguments.test.end());
-  check_data_paths(inputs);
-  if (arguments.output) refuse_to_overwrite(*arguments.output, inputs);
+  check_data_paths(arguments.data, arguments.test);
+  refuse_to_overwrite(arguments.output.value_or("-"), arguments.data);
+  refuse_to_overwrite(arguments.output.value_or("-"), arguments.test);
 }
 
 Status run(Arguments& arguments) {

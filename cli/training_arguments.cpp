@@ -45,7 +45,7 @@ void TrainingArguments::settle() {
       set_option("label", text, options.roles.labels);
     }
   }
-  check_data_paths(data);
+  check_data_paths(data, {warm_start.value_or("")});
 }
 
 TrainingData TrainingArguments::read() {

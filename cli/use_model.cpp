@@ -35,7 +35,7 @@ struct Arguments {
   // Returns the model's path.
   [[nodiscard]] std::string check() const {
     if (!model_path) throw OptionError("MODEL and DATA are missing: name a model file, then data");
-    check_data_paths(data);
+    check_data_paths(data, {*model_path});
     return *model_path;
   }
 
@@ -59,9 +59,11 @@ Status run_predict(const Arguments& arguments) {
   const Predictions predictions = predict(model, rows, runtime);
   progress.finish();
 
-  std::fputs(notes_text(rows.notes).c_str(), stderr);
-  write_csv(model, predictions, file.sink(), runtime);
+  bool wanted = true;
+  const TextSink sink = [&](std::string_view text) { return wanted = file.write(text); };
+  write_csv(model, predictions, sink, runtime);
   file.commit();
+  if (wanted) std::fputs(notes_text(rows.notes).c_str(), stderr);
   return Status::done;
 }
 

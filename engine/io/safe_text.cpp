@@ -1,12 +1,11 @@
 #include "engine/io/safe_text.h"
 
-#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 #include <unicode/utf8.h>
 
-#include <algorithm>
-#include <cmath>
 #include <cstdint>
+
+#include "engine/table/numbers.h"
 
 namespace ogive {
 namespace {
@@ -16,13 +15,12 @@ bool has(std::string_view set, char character) {
 }
 
 // A sign alone, a common name for a class, is no formula.
-bool is_formula(std::string text) {
+bool is_formula(std::string_view text) {
   const std::size_t first = text.find_first_not_of(" \t\n");
   if (first == std::string::npos || !has("=+-@", text[first]) || text == "+" || text == "-") {
     return false;
   }
-  std::ranges::replace(text, ',', '.');
-  return !std::isfinite(whole_text_as_number(text).value_or(INFINITY));
+  return !plain_number(text) && !plain_number(text, ',');
 }
 
 }  // namespace
@@ -52,16 +50,6 @@ std::string csv_cell(std::string_view text) {
   const bool quoted = text.empty() || text.find_first_of("\",;\t\n") != std::string_view::npos ||
                       text.starts_with(' ') || text.ends_with(' ');
   return quoted ? '"' + cell + '"' : cell;
-}
-
-std::optional<double> whole_text_as_number(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  double value = 0;
-  const auto result = fast_float::from_chars(text.data(), text.data() + text.size(), value);
-  if (result.ec != std::errc() || result.ptr != text.data() + text.size() || std::isnan(value)) {
-    return std::nullopt;
-  }
-  return value;
 }
 
 }  // namespace ogive

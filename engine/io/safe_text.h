@@ -1,7 +1,6 @@
 // Users' text, made to stay text where it is written.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -14,8 +13,5 @@ std::string printable(std::string_view text, std::string_view kept = "");
 /// The text as one CSV cell, quoted where need be. Text that a spreadsheet would run as a formula
 /// gets an apostrophe in front; a number such as -1 does not.
 std::string csv_cell(std::string_view text);
-
-/// The number that the whole text spells, with a decimal point in any locale. May be infinite.
-std::optional<double> whole_text_as_number(std::string_view text);
 
 }  // namespace ogive

@@ -48,8 +48,8 @@ std::string coefficients_section(const TrainedModel& model) {
     return fmt::format("\nThere are {} x {} weights; --json lists them.\n", outputs,
                        grouped(coefficients.columns()));
   }
-  const Cells output_names = model.output_names();
-  std::vector<Cells> rows = {{"Term"}};
+  const Texts output_names = model.output_names();
+  std::vector<Texts> rows = {{"Term"}};
   if (outputs > 1) {
     rows[0].insert(rows[0].end(), output_names.begin(), output_names.end());
   } else {
@@ -59,7 +59,7 @@ std::string coefficients_section(const TrainedModel& model) {
     rows.push_back({"(intercept)"});
     for (const double value : coefficients.intercepts) rows.back().push_back(figure(value));
   }
-  const Cells names = model.term_names();
+  const Texts names = model.term_names();
   const std::vector<Index> shown = terms_to_show(coefficients);
   for (const Index term : shown) {
     rows.push_back({names[term]});

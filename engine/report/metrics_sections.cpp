@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t kMostConfusionClasses = 30;
 
 void add_regression_rows(const std::string& name, const RegressionMetrics& metrics,
-                         const Cells& targets, std::vector<Cells>& rows) {
+                         const Texts& targets, std::vector<Texts>& rows) {
   const std::string count = grouped(metrics.rows);
   rows.push_back({name, count, figure(metrics.mse), fraction(metrics.r2)});
   if (targets.size() == 1 || metrics.target_mse.size() != targets.size() ||
@@ -42,8 +42,8 @@ Index rows_of(const Metrics& metrics) {
 
 std::string metrics_section(const TrainedModel& model,
                             const std::vector<std::pair<std::string, Metrics>>& sets) {
-  std::vector<Cells> rows = {model.classes.empty() ? Cells{"", "Rows", "MSE", "R2"}
-                                                   : Cells{"", "Rows", "Accuracy", "Mean NLL"}};
+  std::vector<Texts> rows = {model.classes.empty() ? Texts{"", "Rows", "MSE", "R2"}
+                                                   : Texts{"", "Rows", "Accuracy", "Mean NLL"}};
   for (const auto& [name, metrics] : sets) {
     if (const auto* regression = std::get_if<RegressionMetrics>(&metrics)) {
       add_regression_rows(name, *regression, model.output_names(), rows);
@@ -65,11 +65,11 @@ std::string confusion_section(const TrainedModel& model, const Metrics& metrics)
   if (model.classes.size() > kMostConfusionClasses) {
     return "\nThe confusion matrix is too wide to show; --json lists it.\n";
   }
-  std::vector<Cells> rows = {{"Actual \\ predicted"}};
+  std::vector<Texts> rows = {{"Actual \\ predicted"}};
   auto weight = scores->confusion.begin();
   for (const std::string& name : model.classes) {
     rows.front().push_back(name);
-    Cells& row = rows.emplace_back(Cells{name});
+    Texts& row = rows.emplace_back(Texts{name});
     for (; row.size() <= model.classes.size(); ++weight) {
       const bool whole = *weight == std::floor(*weight) && *weight < 1e15;
       row.push_back(whole ? grouped(static_cast<Index>(*weight)) : figure(*weight));
@@ -80,9 +80,9 @@ std::string confusion_section(const TrainedModel& model, const Metrics& metrics)
 
 std::string held_out_section(const Training& training) {
   if (training.held_out.empty()) return "";
-  std::vector<Cells> rows = {{"C", "Held-out " + loss_name(training.model), "Std. error"}};
+  std::vector<Texts> rows = {{"C", "Held-out " + loss_name(training.model), "Std. error"}};
   if (training.held_out.front().accuracy) rows.front().emplace_back("Accuracy");
-  Cells remarks = {""};
+  Texts remarks = {""};
   for (const HeldOut& tried : training.held_out) {
     rows.push_back({figure(tried.c), figure(tried.loss), figure(tried.standard_error)});
     if (tried.accuracy) rows.back().push_back(fraction(tried.accuracy));
@@ -97,9 +97,9 @@ std::string path_section(const Training& training, const std::optional<Evaluatio
   if (training.path.empty()) return "";
   const std::string loss = loss_name(training.model);
   const bool tested = test && test->along_path.size() == training.path.size();
-  std::vector<Cells> rows = {{"C", "Non-zero weights", "Train " + loss}};
+  std::vector<Texts> rows = {{"C", "Non-zero weights", "Train " + loss}};
   if (tested) rows.front().push_back("Test " + loss);
-  Cells remarks = {""};
+  Texts remarks = {""};
   for (const TrainedModel& model : training.path) {
     rows.push_back({figure(given_c(model.options)), grouped(nonzero_weights(model)),
                     model.training_metrics ? figure(loss_of(*model.training_metrics)) : "-"});

@@ -21,9 +21,9 @@ std::size_t shown_width(const std::string& text) {
 
 }  // namespace
 
-std::string text_grid(const std::vector<Cells>& rows, const Cells& remarks) {
+std::string text_grid(const std::vector<Texts>& rows, const Texts& remarks) {
   std::vector<std::size_t> widths;
-  for (const Cells& row : rows) {
+  for (const Texts& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
     for (std::size_t at = 0; at < row.size(); ++at) {
       widths[at] = std::max(widths[at], std::min(shown_width(printable(row[at])), kMostPadding));

@@ -10,11 +10,11 @@
 
 namespace ogive {
 
-using Cells = std::vector<std::string>;
+using Texts = std::vector<std::string>;
 
 /// Aligned columns: the first to the left, and the others to the right. Cells are made printable.
 /// A row's `remarks` entry, if any, follows it unaligned.
-std::string text_grid(const std::vector<Cells>& rows, const Cells& remarks = {});
+std::string text_grid(const std::vector<Texts>& rows, const Texts& remarks = {});
 
 /// A heading, padded to the width that all share, and a line of text, made printable.
 std::string headed_line(std::string_view heading, std::string_view text);

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t kMostNames = 12;
 
-std::string short_list(Cells names) {
+std::string short_list(Texts names) {
   if (names.size() > kMostNames) {
     names.erase(names.begin() + kMostNames - 1, names.end() - 1);
     names[kMostNames - 2] = "...";
@@ -18,7 +18,7 @@ std::string short_list(Cells names) {
 }
 
 std::string describe_model(const TrainedModel& model) {
-  const Cells names = model.output_names();
+  const Texts names = model.output_names();
   const std::string outputs = model.classes.empty()
                                   ? counted(std::ssize(names), "target", "targets")
                                   : counted(std::ssize(names), "class", "classes");
@@ -83,10 +83,10 @@ std::string evaluation_text(const TrainedModel& model, const Evaluation& evaluat
 
 std::string comparison_text(const SolverComparison& comparison) {
   const TrainedModel& model = comparison.best.model;
-  std::vector<Cells> rows = {{"Solver", "Iterations", "Passes", "Seconds", "Gap"}};
-  Cells remarks = {""};
+  std::vector<Texts> rows = {{"Solver", "Iterations", "Passes", "Seconds", "Gap"}};
+  Texts remarks = {""};
   for (const SolverRun& run : comparison.runs) {
-    Cells& row = rows.emplace_back(Cells{std::string(name_of(run.solver))});
+    Texts& row = rows.emplace_back(Texts{std::string(name_of(run.solver))});
     if (!run.summary) {
       remarks.push_back("unsuitable: " + run.refusal);
       continue;

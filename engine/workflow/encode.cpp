@@ -3,7 +3,11 @@
 #include <ogive/errors.h>
 #include <ogive/predict.h>
 
+#include <cmath>
+
 #include "engine/table/wording.h"
+#include "engine/workflow/family.h"
+#include "kernels/rows.h"
 
 namespace ogive {
 namespace {
@@ -54,6 +58,16 @@ Encoding array_encoding(const TrainedModel& model, const Table& table, Labels la
   return encoding;
 }
 
+void refuse_missing_cells(const Table& table, const Encoder& encoder, const EncodedTable& rows) {
+  if (rows.x.is_sparse()) return;
+  kernels::for_each_entry(rows.x, {0, rows.x.rows}, [&](Index row, Index column, double value) {
+    if (!std::isnan(value)) return;
+    fail_at(table, rows.source_rows.empty() ? row : rows.source_rows[row],
+            encoder.blocks()[column].source,
+            "the number is missing, and a model that was fitted on an array has no mean for it");
+  });
+}
+
 }  // namespace
 
 Table read_table(const std::vector<std::string>& paths, const TrainedModel& model,
@@ -84,6 +98,9 @@ EncodedTable encode(const TrainedModel& model, const Table& table, Labels labels
         fmt::format("the model's fit did not converge ({})", name_of(model.summary->stop)));
   }
   EncodedTable rows = encode(encoder, table, labels, runtime);
+  if (!model.encoder && find_family(model.options.model).form(model.options) != Form::codes) {
+    refuse_missing_cells(table, encoder, rows);
+  }
   rows.notes.insert(rows.notes.end(), notes.begin(), notes.end());
   return rows;
 }

@@ -15,16 +15,16 @@
 namespace ogive {
 
 template <class Value>
-constexpr bool kIsOptional = false;
+inline constexpr bool kIsOptional = false;
 template <class Value>
-constexpr bool kIsOptional<std::optional<Value>> = true;
+inline constexpr bool kIsOptional<std::optional<Value>> = true;
 
 template <class Value>
-constexpr bool kIsVector = false;
+inline constexpr bool kIsVector = false;
 template <class Value>
-constexpr bool kIsVector<std::vector<Value>> = true;
+inline constexpr bool kIsVector<std::vector<Value>> = true;
 
-/// Leaves out fields that are unset or empty, apart from text.
+/// Leaves out fields that are unset or empty.
 template <class Value>
 Json as_json(const Value& value) {
   if constexpr (kIsOptional<Value>) {
@@ -41,7 +41,8 @@ Json as_json(const Value& value) {
     Json object = Json::object();
     // The visit only reads.
     for_each_field(const_cast<Value&>(value), [&](const char* name, const auto& field) {
-      if (Json member = as_json(field); !member.empty()) object[name] = std::move(member);
+      Json member = as_json(field);
+      if (!member.empty() && member != "") object[name] = std::move(member);
     });
     return object;
   }

@@ -2,6 +2,7 @@
 #include <ogive/errors.h>
 #include <ogive/model_file.h>
 
+#include "engine/io/input.h"
 #include "engine/io/output_file.h"
 #include "engine/io/safe_text.h"
 #include "engine/workflow/family.h"
@@ -14,18 +15,18 @@ constexpr std::string_view kFormat = "ogive-model";
 constexpr Index kVersion = 1;
 
 // The members that need no family to read them.
-struct Record {
+struct CommonMembers {
   ModelOptions options;
   std::vector<std::string> classes;
   std::optional<Encoding> encoding;
   std::optional<Summary> fit;
 };
 
-void for_each_field(Record& record, const auto& visit) {
-  visit("options", record.options);
-  visit("classes", record.classes);
-  visit("fit", record.fit);
-  visit("encoding", record.encoding);
+void for_each_field(CommonMembers& common, const auto& visit) {
+  visit("options", common.options);
+  visit("classes", common.classes);
+  visit("fit", common.fit);
+  visit("encoding", common.encoding);
 }
 
 const Json& member(const Json& document, const char* name) {
@@ -34,16 +35,16 @@ const Json& member(const Json& document, const char* name) {
 }
 
 TrainedModel read_model(const Json& document) {
-  Record record;
-  read_json(document, record);
+  CommonMembers common;
+  read_json(document, common);
   member(member(document, "options"), "model");
-  TrainedModel model{.options = std::move(record.options),
-                     .classes = std::move(record.classes),
-                     .summary = std::move(record.fit)};
+  TrainedModel model{.options = std::move(common.options),
+                     .classes = std::move(common.classes),
+                     .summary = std::move(common.fit)};
   const Family& family = find_family(model.options.model);
   model.predictor = family.load(member(document, "parameters"));
-  if (record.encoding) {
-    Encoding& encoding = *record.encoding;
+  if (common.encoding) {
+    Encoding& encoding = *common.encoding;
     if (encoding.feature_indices && encoding.feature_indices->count != model.predictor->columns()) {
       throw InputError("the number of feature indices is not the number of columns");
     }
@@ -84,8 +85,10 @@ void save_model(const TrainedModel& model, const std::string& path, const Runtim
 }
 
 TrainedModel parse_model(std::string_view text, const RuntimeOptions& runtime) {
-  if (text.find(kFormat) == std::string_view::npos) {
-    throw InputError(text.empty() ? "the model file is empty" : "this is not an Ogive model file");
+  const std::size_t first = text.find_first_not_of(" \t\r\n");
+  const bool blank = first == std::string_view::npos;
+  if (blank || text[first] != '{' || text.find(kFormat) == std::string_view::npos) {
+    throw InputError(blank ? "the model file is empty" : "this is not an Ogive model file");
   }
   const Executor executor(runtime);
   Index version = 0;
@@ -106,6 +109,15 @@ TrainedModel parse_model(std::string_view text, const RuntimeOptions& runtime) {
   throw InputError(fmt::format(
       "the model file has version {}, but this Ogive reads up to version {}; use a newer Ogive",
       version, kVersion));
+}
+
+TrainedModel load_model(const std::string& path, const RuntimeOptions& runtime) {
+  const Input input = open_input(path, /*encoding=*/"");
+  try {
+    return parse_model(input.text, runtime);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", input.name, error.what()));
+  }
 }
 
 }  // namespace ogive

@@ -7,7 +7,7 @@
 #include <limits>
 #include <utility>
 
-#include "engine/io/safe_text.h"
+#include "engine/table/numbers.h"
 #include "engine/table/wording.h"
 
 namespace ogive {
@@ -17,8 +17,14 @@ namespace {
   throw OptionError(fmt::format("{} takes {}, not {}", flag_of(name), wanted, in_quotes(text)));
 }
 
+std::optional<double> number_in(std::string_view text) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  if (text == "inf" || text == "-inf") return text == "inf" ? kInfinity : -kInfinity;
+  return plain_number(text);
+}
+
 Index whole_number(std::string_view name, std::string_view text, double largest) {
-  const double value = whole_text_as_number(text).value_or(NAN);
+  const double value = number_in(text).value_or(NAN);
   if (value != std::floor(value)) refuse(name, "a whole number", text);
   if (std::abs(value) > largest) refuse(name, fmt::format("a number up to {}", largest), text);
   return static_cast<Index>(value);
@@ -39,7 +45,7 @@ std::string flag_of(std::string_view name) {
 }
 
 void set_option(std::string_view name, std::string_view text, double& field) {
-  const std::optional<double> value = whole_text_as_number(text);
+  const std::optional<double> value = number_in(text);
   if (!value) refuse(name, "a number such as 0.5", text);
   field = *value;
 }
@@ -71,7 +77,7 @@ void set_option(std::string_view name, std::string_view text, std::vector<NamedV
   for (const std::string& piece : split_at_commas(text)) {
     const std::size_t equals = piece.rfind('=');
     const std::optional<double> value =
-        equals == std::string::npos ? std::nullopt : whole_text_as_number(piece.substr(equals + 1));
+        equals == std::string::npos ? std::nullopt : number_in(piece.substr(equals + 1));
     if (value) {
       field.push_back({std::exchange(pending, "") + piece.substr(0, equals), *value});
     } else {

@@ -6,14 +6,14 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "engine/io/safe_text.h"
+#include "engine/table/numbers.h"
 #include "engine/table/wording.h"
 
 namespace ogive {
 
 bool same_class(const std::string& first, const std::string& second) {
-  const std::optional<double> number = whole_text_as_number(first);
-  return first == second || (number && number == whole_text_as_number(second));
+  const std::optional<double> number = plain_number(first);
+  return first == second || (number && number == plain_number(second));
 }
 
 Coefficients starting_weights(const TrainedModel& earlier, const TrainingData& data, Notes& notes) {

@@ -15,7 +15,8 @@ void save_model(const TrainedModel& model, const std::string& path,
 void write_model(const TrainedModel& model, const TextSink& sink,
                  const RuntimeOptions& runtime = {});
 
-/// Throws `FileError`, or `InputError` for a file that is damaged or has a newer version.
+/// The file may be compressed. Throws `FileError`, or `InputError` for a file that is damaged or
+/// has a newer version.
 TrainedModel load_model(const std::string& path, const RuntimeOptions& runtime = {});
 TrainedModel parse_model(std::string_view text, const RuntimeOptions& runtime = {});
 
