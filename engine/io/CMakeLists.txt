@@ -3,14 +3,12 @@ find_package(ICU REQUIRED COMPONENTS uc data)
 find_package(LibArchive REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # Everything between files and the solver library.
 ogive_sources(sources ../table ../io ../workflow ../report)
 add_library(ogive_io ${sources})
 add_library(ogive::io ALIAS ogive_io)
 ogive_configure(ogive_io)
-target_include_directories(ogive_io SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 set_target_properties(ogive_io PROPERTIES EXPORT_NAME io)
 target_link_libraries(ogive_io PUBLIC ogive::ogive
                       PRIVATE Boost::headers FastFloat::fast_float fmt::fmt ICU::uc ICU::data

@@ -13,6 +13,28 @@ std::string Cell::unescaped() const {
   return result;
 }
 
+Cell CellScanner::next() {
+  while (at != end && is_padding(*at)) ++at;
+  Cell cell;
+  if (at == end || *at != '"' || !read_quoted(cell)) {
+    const char* begin = at;
+    const char* stop = at = find_any(at, end, separator, separator == kSpaces ? '\t' : separator);
+    while (stop != begin && is_blank(stop[-1])) --stop;
+    cell.text = {begin, stop};
+  }
+  if (separator == kSpaces) {
+    while (at != end && is_blank(*at)) ++at;
+  }
+  cell.last = at == end || is_line_end(*at);
+  if (cell.last) {
+    at = after_line_end(at, end);
+    ++line;
+  } else if (separator != kSpaces) {
+    ++at;
+  }
+  return cell;
+}
+
 bool CellScanner::skip_empty_row() {
   const char* place = at;
   for (; place != end && !is_line_end(*place); ++place) {

@@ -14,9 +14,13 @@ namespace {
 // Counting in bytes, a block at a time, is a loop that compilers vectorise well.
 template <class Test>
 Index count_bytes(const char* at, Index size, const Test& test) {
-  constexpr Index kBlock = 240;
+  constexpr Index kBlock = 192;
+  constexpr Index kAhead = 4096;
   Index total = 0;
   for (; size >= kBlock; size -= kBlock, at += kBlock) {
+    // A mapped file is in small pages, and processors do not fetch ahead across those.
+    for (Index line = 0; line < kBlock && size > 2 * kAhead; line += 64)
+      __builtin_prefetch(at + kAhead + line);
     std::uint8_t count = 0;
     for (Index i = 0; i < kBlock; ++i) count += test(at + i);
     total += count;
@@ -26,10 +30,6 @@ Index count_bytes(const char* at, Index size, const Test& test) {
 }
 
 }  // namespace
-
-const char* find_line_end(const char* at, const char* end) {
-  return std::find_if(at, end, [](char c) { return is_line_end(c); });
-}
 
 Index count_line_ends(std::string_view text) {
   if (text.empty()) return 0;

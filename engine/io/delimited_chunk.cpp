@@ -4,11 +4,18 @@
 
 #include <algorithm>
 
+#include "engine/io/bare_cells.h"
 #include "engine/table/numbers.h"
 #include "engine/table/wording.h"
 
 namespace ogive {
 namespace {
+
+// Neighbouring columns of one kind.
+struct Run {
+  CellKind kind;
+  Index end;
+};
 
 class ChunkParser {
  public:
@@ -16,20 +23,32 @@ class ChunkParser {
               DelimitedChunk& result)
       : scanner_{chunk.text.data(), text_end, layout.dialect.separator, chunk.first_line},
         layout_(layout),
-        result_(result) {}
+        result_(result) {
+    for (const CellKind kind : layout.kinds) {
+      if (runs_.empty() || runs_.back().kind != kind) runs_.push_back({kind, width_});
+      runs_.back().end = ++width_;
+    }
+  }
 
-  void parse(const char* chunk_end, double* out) {
+  void parse(const char* chunk_end, DelimitedOutput out) {
+    const Index numbers = layout_.width() - layout_.texts();
+    Index next_line = -1;
     while (scanner_.at < chunk_end) {
       const char* start = scanner_.at;
-      if (!is_digit(*start) && *start != '-' && scanner_.skip_empty_row()) {
-        const char separator = layout_.dialect.separator;
+      const char separator = layout_.dialect.separator;
+      if ((static_cast<unsigned char>(*start) <= '"' || *start == separator) &&
+          scanner_.skip_empty_row()) {
         const bool has_cells = !is_line_end(separator) && separator != kSpaces &&
                                std::find(start, scanner_.at, separator) != scanner_.at;
         result_.empty_rows += has_cells ? 1 : 0;
         continue;
       }
-      add_origin(result_.origins, {.first_row = result_.rows, .line = scanner_.line});
-      parse_row(out + result_.rows * std::ssize(layout_.slots));
+      if (scanner_.line != next_line)
+        result_.origins.push_back({.first_row = result_.rows, .line = scanner_.line});
+      next_line = scanner_.line + 1;
+      parse_row(out);
+      out.numbers += numbers;
+      ++out.codes;
       ++result_.rows;
     }
     result_.end = scanner_.at;
@@ -37,59 +56,73 @@ class ChunkParser {
   }
 
  private:
-  void parse_row(double* row) {
-    const Index width = std::ssize(layout_.slots);
-    const Index* slots = layout_.slots.data();
-    const Index numbers = layout_.numbers;
-    const auto [separator, decimal] = layout_.dialect;
-    const Index quick_numbers = separator == decimal ? 0 : numbers;
+  void parse_row(DelimitedOutput out) {
+    const Dialect dialect = layout_.dialect;
     const Index line = scanner_.line;
-    const char* const end = scanner_.end;
-    const char* at = scanner_.at;
-    for (Index column = 0; column < width; ++column) {
-      const Index slot = slots[column];
-      const bool last = column + 1 == width;
-      // Nearly every cell of a large file is a bare number followed by what should follow it.
-      if (slot < quick_numbers && end - at > 1) {
-        if (*at == ' ') ++at;
-        const char* stop = scan_number(at, end, decimal, row[slot]);
-        if (stop != nullptr && stop != end) {
-          if (!last && *stop == separator) {
-            at = stop + 1;
-            continue;
+    const char* const last = scanner_.end - 1;
+    Dictionary* levels = result_.dictionaries.data();
+    Index column = 0;
+    for (Run& run : runs_) {
+      while (column < run.end) {
+        const char* at = scanner_.at;
+        const Index wanted = run.end - column;
+        BareCells read = run.kind == CellKind::number
+                             ? read_numbers(at, last, dialect, wanted, out.numbers)
+                         : run.kind == CellKind::whole
+                             ? read_whole_numbers(at, last, dialect.separator, wanted, out.numbers)
+                             : read_texts(at, last, dialect.separator, wanted, levels, out.codes,
+                                          out.code_stride);
+        bool ended = false;
+        if (read.count == 0) [[unlikely]] {
+          const Cell cell = scanner_.next();
+          if (dialect.separator == kSpaces && cell.text.empty() && !cell.quoted)
+            fail_width(line, column, true);
+          if (run.kind != CellKind::text) {
+            *out.numbers = number_of(cell, column);
+            if (!std::isnan(*out.numbers) && run.kind == CellKind::whole && !cell.quoted)
+              run.kind = CellKind::number;
+          } else {
+            *out.codes = cell.escaped ? levels->add_copy(cell.unescaped()) : levels->add(cell.text);
           }
-          if (last && is_line_end(*stop)) {
-            at = after_line_end(stop, end);
-            ++scanner_.line;
-            break;
-          }
+          read.count = 1;
+          ended = cell.last;
+        } else {
+          ended = finish(read, column + read.count == width_);
+        }
+        column += read.count;
+        if (ended != (column == width_)) fail_width(line, column, ended);
+        if (run.kind != CellKind::text) {
+          out.numbers += read.count;
+        } else {
+          out.codes += read.count * out.code_stride;
+          levels += read.count;
         }
       }
-      scanner_.at = at;
-      const Cell cell = scanner_.next();
-      const bool absent = separator == kSpaces && cell.text.empty() && !cell.quoted;
-      if (cell.last != last || absent) fail_width(line, absent ? column : column + 1, cell.last);
-      row[slot] = slot < numbers ? number_of(cell, column) : code_of(cell, slot - numbers);
-      at = scanner_.at;
     }
-    scanner_.at = at;
   }
 
-  double number_of(const Cell& cell, Index column) {
+  // Moves the scanner past bare cells, and says whether they ended the row.
+  bool finish(const BareCells& read, bool row_is_full) {
+    const char* at = read.at - 1;
+    // Where spaces separate, those at the end of a line do not.
+    while (row_is_full && scanner_.separator == kSpaces && at != scanner_.end && is_blank(*at))
+      ++at;
+    const bool ended = at == scanner_.end || is_line_end(*at);
+    scanner_.at = ended ? after_line_end(at, scanner_.end) : read.at;
+    scanner_.line += ended ? 1 : 0;
+    return ended;
+  }
+
+  [[gnu::noinline]] double number_of(const Cell& cell, Index column) {
     if (cell.text.empty()) return kMissing;
     if (const auto value = plain_number(cell.text, layout_.dialect.decimal)) return *value;
     if (!means_missing_number(cell.text)) result_.not_numeric[column] = true;
     return kMissing;
   }
 
-  double code_of(const Cell& cell, Index text_column) {
-    Dictionary& levels = result_.dictionaries[text_column];
-    return cell.escaped ? levels.add_copy(cell.unescaped()) : levels.add(cell.text);
-  }
-
   [[noreturn]] void fail_width(Index line, Index cells, bool ended) {
     for (; !ended; ++cells) ended = scanner_.next().last;
-    const Index width = std::ssize(layout_.slots);
+    const Index width = width_;
     throw LineError{line,
                     fmt::format("the row has {}, but the table has {}; {}", count_of(cells, "cell"),
                                 count_of(width, "column"),
@@ -100,27 +133,22 @@ class ChunkParser {
   CellScanner scanner_;
   const RowLayout& layout_;
   DelimitedChunk& result_;
+  std::vector<Run> runs_;
+  Index width_ = 0;
 };
 
 }  // namespace
 
-RowLayout::RowLayout(Dialect file_dialect, const std::vector<bool>& is_text)
-    : dialect(file_dialect), numbers(std::count(is_text.begin(), is_text.end(), false)) {
-  Index next_number = 0;
-  Index next_text = numbers;
-  for (const bool text : is_text) slots.push_back(text ? next_text++ : next_number++);
-}
-
 Index most_rows(const Chunk& chunk, const RowLayout& layout) {
   // Each cell of a full row takes a byte at least; one row more may run on, or be too short.
-  return std::min(chunk.lines, std::ssize(chunk.text) / std::ssize(layout.slots) + 1);
+  return std::min(chunk.lines, std::ssize(chunk.text) / layout.width() + 1);
 }
 
 DelimitedChunk parse_delimited_chunk(const Chunk& chunk, const char* text_end,
-                                     const RowLayout& layout, double* out) {
+                                     const RowLayout& layout, const DelimitedOutput& out) {
   DelimitedChunk result;
-  result.dictionaries.resize(layout.slots.size() - layout.numbers);
-  result.not_numeric.resize(layout.slots.size());
+  result.dictionaries.resize(layout.texts());
+  result.not_numeric.resize(layout.width());
   try {
     ChunkParser(chunk, text_end, layout, result).parse(chunk.text.data() + chunk.text.size(), out);
   } catch (const LineError& error) {

@@ -1,6 +1,8 @@
 // Parses one chunk of a delimited table. It knows nothing of the file around it.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -10,15 +12,26 @@
 
 namespace ogive {
 
-/// Rows are stored one after another as float64: the numbers first, so that a fit can use them
-/// where they lie, and then the codes of the text columns.
-struct RowLayout {
-  RowLayout(Dialect file_dialect, const std::vector<bool>& is_text);
+/// `whole` and `number` give the same values; the first is quicker where most are whole.
+enum class CellKind : std::uint8_t { whole, number, text };
 
-  Dialect dialect;
-  /// Where each column is in a stored row.
-  std::vector<Index> slots;
-  Index numbers = 0;
+struct RowLayout {
+  Dialect dialect = {};
+  std::vector<CellKind> kinds = {};
+
+  [[nodiscard]] Index width() const { return std::ssize(kinds); }
+  [[nodiscard]] Index texts() const {
+    return std::count(kinds.begin(), kinds.end(), CellKind::text);
+  }
+};
+
+/// Where a chunk's first row goes.
+struct DelimitedOutput {
+  /// Row after row, so that a fit can use them where they lie.
+  double* numbers = nullptr;
+  /// Text column after text column, `code_stride` apart.
+  std::int32_t* codes = nullptr;
+  Index code_stride = 0;
 };
 
 struct DelimitedChunk {
@@ -40,6 +53,6 @@ Index most_rows(const Chunk& chunk, const RowLayout& layout);
 
 /// Parses the rows that begin in `chunk` into `out`, reading no further than `text_end`.
 DelimitedChunk parse_delimited_chunk(const Chunk& chunk, const char* text_end,
-                                     const RowLayout& layout, double* out);
+                                     const RowLayout& layout, const DelimitedOutput& out);
 
 }  // namespace ogive

@@ -55,7 +55,7 @@ class ChunkParser {
     }
     double& out = out_.labels[result_.rows];
     if (text_labels_) {
-      out = result_.labels.add(label);
+      out = result_.labels.add(label, end_);
     } else {
       out = plain_number(label).value_or(kMissing);
       if (std::isnan(out) && !means_missing_number(label))
@@ -64,12 +64,15 @@ class ChunkParser {
     return at + label.size();
   }
 
-  const char* parse_features(const char* at) {
+  [[gnu::noinline, gnu::flatten]] const char* parse_features(const char* at) {
     const char* const end = end_;
+    std::uint32_t* const indices = out_.indices;
     const Index first = result_.entries;
     Index entries = first;
     Index previous = -1;
     bool rising = true;
+    bool whole = true;  // Counts are whole in every column, so one fraction settles the row.
+
     while (at != end) {
       if (*at == ' ') ++at;
       std::uint32_t index = 0;
@@ -82,24 +85,32 @@ class ChunkParser {
       const char* stop = colon + 2;
       double value = 1;
       if (colon[1] != '1' || stop == end || *stop != ' ') {
-        stop = scan_number(colon + 1, end, '.', value);
+        stop = whole ? scan_whole_number(colon + 1, end, value) : nullptr;
+        if (stop == nullptr || stop == end || !ends_token(*stop)) {
+          whole = false;
+          stop = scan_number(colon + 1, end, '.', value);
+        }
         if (stop == nullptr || (stop != end && !ends_token(*stop))) fail_value(at);
         if (value != 1 && result_.all_ones) start_values(entries);
       }
       rising = rising && index > previous;
       previous = index;
-      out_.indices[entries] = index - 1;
+      indices[entries] = index - 1;
       if (!result_.all_ones) out_.values[entries] = value;
       ++entries;
       at = stop;
     }
     result_.entries = entries;
-    if (entries > first) finish_row(first, rising);
+    if (!rising) sort_row(first);
+    if (entries > first) {
+      result_.has_index_0 = result_.has_index_0 || indices[first] + 1 == 0;
+      result_.largest_index = std::max<Index>(result_.largest_index, indices[entries - 1] + 1);
+    }
     return at;
   }
 
   // More blanks, or a query's number, which is for ranking.
-  const char* skip_other(const char* at, std::errc fault) const {
+  [[gnu::noinline]] const char* skip_other(const char* at, std::errc fault) const {
     if (is_blank(*at)) return at + 1;
     const std::string_view token = token_at(at);
     if (token.starts_with("qid:")) return at + token.size();
@@ -109,36 +120,30 @@ class ChunkParser {
     fail_value(at);
   }
 
-  [[noreturn]] void fail_value(const char* at) const {
+  [[noreturn, gnu::noinline]] void fail_value(const char* at) const {
     fail(at, "is not index:value, with a whole index and a finite value; correct or remove it");
   }
 
-  void start_values(Index entries) {
+  [[gnu::noinline]] void start_values(Index entries) {
     std::fill_n(out_.values, entries, 1.0);
     result_.all_ones = false;
   }
 
-  // Sorts the row if need be, and checks it.
-  void finish_row(Index first, bool rising) {
+  [[gnu::noinline]] void sort_row(Index first) {
     const Index end = result_.entries;
-    if (!rising) {
-      row_.clear();
-      for (Index i = first; i < end; ++i) {
-        row_.emplace_back(out_.indices[i] + 1, result_.all_ones ? 1 : out_.values[i]);
-      }
-      std::sort(row_.begin(), row_.end());
-      for (Index i = first; i < end; ++i) {
-        const auto [index, value] = row_[i - first];
-        if (i > first && index == row_[i - first - 1].first) {
-          throw LineError{line_,
-                          fmt::format("index {} occurs twice in the row; remove one", index)};
-        }
-        out_.indices[i] = index - 1;
-        if (!result_.all_ones) out_.values[i] = value;
-      }
+    row_.clear();
+    for (Index i = first; i < end; ++i) {
+      row_.emplace_back(out_.indices[i] + 1, result_.all_ones ? 1 : out_.values[i]);
     }
-    result_.has_index_0 = result_.has_index_0 || out_.indices[first] + 1 == 0;
-    result_.largest_index = std::max<Index>(result_.largest_index, out_.indices[end - 1] + 1);
+    std::sort(row_.begin(), row_.end());
+    for (Index i = first; i < end; ++i) {
+      const auto [index, value] = row_[i - first];
+      if (i > first && index == row_[i - first - 1].first) {
+        throw LineError{line_, fmt::format("index {} occurs twice in the row; remove one", index)};
+      }
+      out_.indices[i] = index - 1;
+      if (!result_.all_ones) out_.values[i] = value;
+    }
   }
 
   const char* end_;

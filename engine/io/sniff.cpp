@@ -31,13 +31,30 @@ void skip_line(Chunk& text) {
   ++text.first_line;
 }
 
+std::vector<CellKind> kinds_of(Records rows, Index width, char decimal) {
+  std::vector<CellKind> kinds(width, CellKind::whole);
+  for (const Record& row : rows) {
+    for (Index i = 0; i < width && row.width() == width; ++i) {
+      const std::string_view cell = row.cells[i];
+      if (kinds[i] == CellKind::text || cell.empty()) continue;
+      if (!plain_number(cell, decimal)) {
+        if (!means_missing_number(cell)) kinds[i] = CellKind::text;
+      } else if (double value = 0; scan_whole_number(cell.data(), cell.data() + cell.size(),
+                                                     value) != cell.data() + cell.size()) {
+        kinds[i] = CellKind::number;
+      }
+    }
+  }
+  return kinds;
+}
+
 std::string describe(const TableShape& shape, FirstRow first_row) {
-  const char separator = shape.dialect.separator;
+  const char separator = shape.layout.dialect.separator;
   std::string text = separator == kNoSeparator ? "one column"
                      : separator == kSpaces    ? "separated by spaces"
                      : separator == '\t'       ? "separated by tabs"
                                                : "separated by " + in_quotes({&separator, 1});
-  if (shape.dialect.decimal == ',') text += ", with decimal commas";
+  if (shape.layout.dialect.decimal == ',') text += ", with decimal commas";
   if (first_row == FirstRow::data) return text + "; no header, so columns are named from 1";
   if (first_row == FirstRow::header) return text + "; the first row is a header";
   return text + "; the first row is taken as a header (if it is data, pass --no-header)";
@@ -55,10 +72,10 @@ TableShape sniff_table(const Input& input, const ReadOptions& options, const Exp
     if (separator.empty()) separator = body.text[4];
     skip_line(body);
   }
-  shape.dialect.separator =
+  shape.layout.dialect.separator =
       separator.empty() ? sniff_separator(body, expected) : chosen_separator(separator);
 
-  Sample sample = take_sample(body, shape.dialect.separator);
+  Sample sample = take_sample(body, shape.layout.dialect.separator);
   if (sample.error) fail_at_line(input.name, *sample.error);
   if (sample.records.empty()) throw InputError(fmt::format("{} is empty", input.name));
   Index width = sample.usual_width();
@@ -92,19 +109,15 @@ TableShape sniff_table(const Input& input, const ReadOptions& options, const Exp
   body = {{shape.has_header ? first.end : first.begin, body.text.data() + body.text.size()},
           shape.has_header ? first.next_line : first.line};
 
-  shape.dialect.decimal = options.decimal.empty()
-                              ? sniff_decimal(input.name, rows, shape.dialect.separator)
+  shape.layout.dialect.decimal =
+      options.decimal.empty() ? sniff_decimal(input.name, rows, shape.layout.dialect.separator)
                               : options.decimal[0];
   notes.push_back(fmt::format("{}: {}", input.name, describe(shape, first_row)));
   drop_footer(shape, input.name, notes);
-  shape.is_text.resize(width);
-  for (const Record& row : rows) {
-    if (row.width() != width || row.begin >= body.text.data() + body.text.size()) continue;
-    for (Index i = 0; i < width; ++i) {
-      shape.is_text[i] = shape.is_text[i] || (!plain_number(row.cells[i], shape.dialect.decimal) &&
-                                              !means_missing_number(row.cells[i]));
-    }
+  while (!rows.empty() && rows.back().begin >= body.text.data() + body.text.size()) {
+    rows = rows.first(rows.size() - 1);
   }
+  shape.layout.kinds = kinds_of(rows, width, shape.layout.dialect.decimal);
   return shape;
 }
 

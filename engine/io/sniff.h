@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/io/delimited_chunk.h"
 #include "engine/io/input.h"
 #include "engine/io/sample.h"
 
@@ -15,12 +16,11 @@ namespace ogive {
 using Records = std::span<const Record>;
 
 struct TableShape {
-  Dialect dialect = {};
+  /// As the first rows suggest it.
+  RowLayout layout = {};
   bool has_header = false;
   /// One for each column; empty where it has no name.
   std::vector<std::string> names = {};
-  /// Columns that hold more than plain numbers in the first rows.
-  std::vector<bool> is_text = {};
   /// The rows of data.
   Chunk body = {};
 };

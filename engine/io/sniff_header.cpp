@@ -3,6 +3,7 @@
 
 #include "engine/io/sniff.h"
 #include "engine/table/numbers.h"
+#include "engine/table/unicode.h"
 
 namespace ogive {
 namespace {
@@ -21,7 +22,7 @@ void weigh_column(Records records, Index width, Index column, Evidence& evidence
   if (means_missing_number(top)) return;
   Index numbers = 0;
   Index words = 0;
-  std::unordered_set<std::string_view> levels;
+  std::unordered_set<std::string> levels;
   for (const Record& record : records.subspan(1)) {
     if (record.width() != width || means_missing_number(record.cells[column])) continue;
     const std::string_view cell = record.cells[column];
@@ -31,10 +32,10 @@ void weigh_column(Records records, Index width, Index column, Evidence& evidence
           evidence.fractions_below || cell.find_first_of(".,") != std::string_view::npos;
     } else {
       ++words;
-      levels.insert(cell);
+      levels.insert(folded(cell));
     }
   }
-  if (levels.contains(top)) {
+  if (levels.contains(folded(top))) {
     ++evidence.recurring;
   } else if (numbers > words && is_quantity(top)) {
     ++evidence.numbers_over_numbers;

@@ -71,11 +71,11 @@ void mend_header(std::vector<Record>& records, Index width, std::string_view fil
 
 void drop_footer(TableShape& shape, std::string_view file, Notes& notes) {
   const std::string_view text = shape.body.text;
-  const std::string blanks = {' ', '\t', '\r', '\n', shape.dialect.separator};
+  const std::string blanks = {' ', '\t', '\r', '\n', shape.layout.dialect.separator};
   const std::size_t last = text.find_last_not_of(blanks);
   const std::size_t start = text.find_last_of("\r\n", last) + 1;
   if (last == std::string_view::npos || start == 0) return;
-  const Sample footer = take_sample({.text = text.substr(start)}, shape.dialect.separator);
+  const Sample footer = take_sample({.text = text.substr(start)}, shape.layout.dialect.separator);
   if (footer.records.empty()) return;
   for (const std::string_view cell : footer.records[0].cells) {
     if (cell.empty()) continue;

@@ -15,7 +15,15 @@ template <class T>
 void gather(const MatrixView& view, const Rows& rows, Index first, Index count, double* out) {
   const T* values = static_cast<const T*>(view.values);
   const Index stride = view.row_stride;
-  if (rows.kept.empty()) {
+  if (rows.kept.empty() && stride == 1) {
+    std::copy_n(values + first, count, out);
+  } else if (rows.kept.empty() && first + count + kBlockRows <= rows.count) {
+    // Processors do not foresee a walk down one column of wide rows after another.
+    for (Index i = first; i < first + count; ++i) {
+      __builtin_prefetch(&values[(i + kBlockRows) * stride], 0, 2);
+      *out++ = static_cast<double>(values[i * stride]);
+    }
+  } else if (rows.kept.empty()) {
     for (Index i = 0; i < count; ++i) out[i] = static_cast<double>(values[(first + i) * stride]);
   } else {
     const Index* kept = &rows.kept[first];

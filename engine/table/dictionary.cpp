@@ -10,9 +10,9 @@
 
 namespace ogive {
 
-std::int32_t Dictionary::add_copy(std::string_view key) {
-  const std::int32_t code = find(key);
-  return code != kAbsent ? code : add(copies_.emplace_front(key));
+std::int32_t Dictionary::add_copy(std::string_view text) {
+  const std::int32_t code = find(text);
+  return code != kAbsent ? code : add(copies_.emplace_front(text));
 }
 
 std::vector<std::int32_t> Dictionary::merge(const Dictionary& other) {
@@ -21,23 +21,43 @@ std::vector<std::int32_t> Dictionary::merge(const Dictionary& other) {
   std::vector<std::int32_t> codes(other.keys_.size());
   for (Index i = 0; i < other.size(); ++i) {
     if (i + kAhead < other.size()) {
-      __builtin_prefetch(&slots_[hash_of(other.keys_[i + kAhead]) & (slots_.size() - 1)]);
+      __builtin_prefetch(&slots_[other.keys_[i + kAhead].hash & (slots_.size() - 1)]);
     }
     codes[i] = add(other.keys_[i]);
   }
   return codes;
 }
 
-std::int32_t Dictionary::insert(std::string_view key, std::uint32_t hash, std::size_t slot) {
+std::vector<std::string> Dictionary::strings() const {
+  std::vector<std::string> result;
+  result.reserve(keys_.size());
+  for (const Key& key : keys_) {
+    result.emplace_back(
+        key.size <= kHeadBytes ? reinterpret_cast<const char*>(&key.head) : key.data, key.size);
+  }
+  return result;
+}
+
+std::array<std::uint64_t, 2> Dictionary::padded(std::string_view text) {
+  std::array<std::uint64_t, 2> head = {};
+  std::copy(text.begin(), text.end(), reinterpret_cast<char*>(&head));
+  return head;
+}
+
+std::uint64_t Dictionary::long_hash(std::string_view text) {
+  return std::hash<std::string_view>()(text);
+}
+
+std::int32_t Dictionary::insert(Key key, std::size_t slot) {
   if (size() == kMostLevels) {
     throw InputError(
         fmt::format("a column has more distinct values than the limit of {}", kMostLevels));
   }
   const auto code = static_cast<std::int32_t>(size());
-  slots_[slot] = {hash, code};
+  slots_[slot] = {key.hash, code};
   keys_.push_back(key);
   // Small tables are kept nearly empty, since each collision is a mispredicted branch.
-  const std::size_t slots_per_key = keys_.size() < 512 ? 8 : 2;
+  const std::size_t slots_per_key = keys_.size() < 256 ? 16 : 3;
   if (keys_.size() * slots_per_key > slots_.size()) {
     const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(slots_.size() * 2));
     const std::size_t mask = slots_.size() - 1;

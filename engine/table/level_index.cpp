@@ -10,23 +10,32 @@
 namespace ogive {
 
 LevelIndex::LevelIndex(const std::vector<std::string>& levels, Merging merging)
-    : merging_(merging) {
+    : levels_(&levels), merging_(merging) {
   for (Index i = 0; i < std::ssize(levels); ++i) {
     if (exact_.add(levels[i]) != i) {
       throw InputError(fmt::format("the encoding lists {} twice", in_quotes(levels[i])));
     }
-    if (merging == Merging::none) continue;
-    const auto position = static_cast<double>(i);
-    const auto code = loose_.add_copy(loose_key(levels[i], merging));
-    if (code == std::ssize(loose_positions_)) {
-      loose_positions_.push_back(position);
-    } else {
-      loose_positions_[code] = kUnseen;  // Training kept these spellings apart.
-    }
-    auto value = level_value(levels[i], '.');
-    if (!value) value = level_value(levels[i], ',');
-    if (value) by_value_.emplace(*value, position);
   }
+}
+
+const LevelIndex::OtherSpellings& LevelIndex::other_spellings() const {
+  OtherSpellings& others = *others_;
+  std::call_once(others.built, [&] {
+    double position = 0;
+    for (const std::string& level : *levels_) {
+      const auto code = others.loose.add_copy(loose_key(level, merging_));
+      if (code == std::ssize(others.loose_positions)) {
+        others.loose_positions.push_back(position);
+      } else {
+        others.loose_positions[code] = kUnseen;  // Training kept these spellings apart.
+      }
+      auto value = level_value(level, '.');
+      if (!value) value = level_value(level, ',');
+      if (value) others.by_value.emplace(*value, position);
+      ++position;
+    }
+  });
+  return others;
 }
 
 std::vector<double> LevelIndex::positions(const Column& column, char decimal) const {
@@ -42,12 +51,13 @@ std::vector<double> LevelIndex::positions(const Column& column, char decimal) co
 double LevelIndex::position(std::string_view level, char decimal) const {
   if (const auto code = exact_.find(level); code != Dictionary::kAbsent) return code;
   if (means_missing(level)) return kMissing;
+  const OtherSpellings& others = other_spellings();
   if (const auto value = level_value(level, decimal)) {
-    const auto entry = by_value_.find(*value);
-    return entry != by_value_.end() ? entry->second : kUnseen;
+    const auto entry = others.by_value.find(*value);
+    return entry != others.by_value.end() ? entry->second : kUnseen;
   }
-  const auto code = loose_.find(loose_key(level, merging_));
-  return code != Dictionary::kAbsent ? loose_positions_[code] : kUnseen;
+  const auto code = others.loose.find(loose_key(level, merging_));
+  return code != Dictionary::kAbsent ? others.loose_positions[code] : kUnseen;
 }
 
 }  // namespace ogive

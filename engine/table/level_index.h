@@ -3,6 +3,8 @@
 
 #include <ogive/table.h>
 
+#include <memory>
+#include <mutex>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -26,11 +28,19 @@ class LevelIndex {
  private:
   [[nodiscard]] double position(std::string_view level, char decimal) const;
 
+  /// Needed only for a spelling that training never saw, so built at the first such one.
+  struct OtherSpellings {
+    std::once_flag built;
+    Dictionary loose;
+    std::vector<double> loose_positions;
+    std::unordered_map<double, double> by_value;
+  };
+  [[nodiscard]] const OtherSpellings& other_spellings() const;
+
+  const std::vector<std::string>* levels_;
   Merging merging_;
   Dictionary exact_;
-  Dictionary loose_;
-  std::vector<double> loose_positions_;
-  std::unordered_map<double, double> by_value_;
+  std::unique_ptr<OtherSpellings> others_ = std::make_unique<OtherSpellings>();
 };
 
 }  // namespace ogive

@@ -60,6 +60,7 @@ LearntLevels learn_levels(const Column& column, const std::vector<Index>& counts
     std::string name;
     Index count = 0;
     double value = 0;
+    Index uses_of_name = count;
   };
   const std::vector<bool> missing = missing_levels(column.levels);
   std::vector<Level> spellings;
@@ -71,10 +72,6 @@ LearntLevels learn_levels(const Column& column, const std::vector<Index>& counts
     numeric = value.has_value();
     spellings.push_back({std::move(name), counts[i], value.value_or(0)});
   }
-  // The commonest spelling names a level, so that one slip does not rename it.
-  std::stable_sort(spellings.begin(), spellings.end(),
-                   [](const Level& a, const Level& b) { return a.count > b.count; });
-
   LearntLevels learnt;
   Dictionary keys;
   std::vector<Level> levels;
@@ -85,19 +82,28 @@ LearntLevels learn_levels(const Column& column, const std::vector<Index>& counts
       levels.push_back(std::move(spelling));
       continue;
     }
-    levels[code].count += spelling.count;
-    if (!numeric && spelling.name != levels[code].name) {
+    Level& level = levels[code];
+    level.count += spelling.count;
+    // The commonest spelling names a level, so that one slip does not rename it.
+    if (spelling.count > level.uses_of_name) {
+      std::swap(level.name, spelling.name);
+      level.uses_of_name = spelling.count;
+    }
+    if (!numeric && spelling.name != level.name) {
       learnt.merged = spelling.name;
-      learnt.merged_into = levels[code].name;
+      learnt.merged_into = level.name;
     }
   }
-  std::sort(levels.begin(), levels.end(), [&](const Level& a, const Level& b) {
-    return numeric ? a.value < b.value : a.name < b.name;
+  std::vector<Level*> sorted;
+  sorted.reserve(levels.size());
+  for (Level& level : levels) sorted.push_back(&level);
+  std::sort(sorted.begin(), sorted.end(), [&](const Level* a, const Level* b) {
+    return numeric ? a->value < b->value : a->name < b->name;
   });
-  for (Level& level : levels) {
-    learnt.names.push_back(std::move(level.name));
-    learnt.counts.push_back(level.count);
-    if (numeric) learnt.values.push_back(level.value);
+  for (Level* level : sorted) {
+    learnt.names.push_back(std::move(level->name));
+    learnt.counts.push_back(level->count);
+    if (numeric) learnt.values.push_back(level->value);
   }
   return learnt;
 }

@@ -4,6 +4,7 @@
 #include <fast_float/fast_float.h>
 
 #include <bit>
+#include <charconv>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -17,9 +18,7 @@ constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 /// Reads a finite number from the front of a non-empty range. Returns where it ends, or null.
-[[gnu::always_inline, gnu::flatten]] inline const char* scan_number(const char* begin,
-                                                                    const char* end, char decimal,
-                                                                    double& value) {
+inline const char* scan_number(const char* begin, const char* end, char decimal, double& value) {
   // Signs are as good as random, so taking this one without a branch saves a misprediction.
   const auto negative = static_cast<std::uint64_t>(*begin == '-');
   begin += negative | static_cast<std::uint64_t>(*begin == '+');
@@ -33,6 +32,16 @@ constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
   if (bits >= std::bit_cast<std::uint64_t>(std::numeric_limits<double>::infinity())) return nullptr;
   value = std::bit_cast<double>(bits | negative << 63U);
   return result.ptr;
+}
+
+/// As `scan_number` for a whole number, in half the time. It stops at a decimal mark or exponent.
+inline const char* scan_whole_number(const char* begin, const char* end, double& value) {
+  const auto negative = static_cast<std::uint64_t>(*begin == '-');
+  std::uint32_t size = 0;
+  const auto result = std::from_chars(begin + negative, end, size);
+  value = std::bit_cast<double>(std::bit_cast<std::uint64_t>(static_cast<double>(size)) |
+                                negative << 63U);
+  return result.ec == std::errc() ? result.ptr : nullptr;
 }
 
 /// The value of `text` if all of it is one finite number.

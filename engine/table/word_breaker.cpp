@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <ogive/errors.h>
-#include <unicode/uchar.h>
 #include <unicode/utext.h>
 
 #include <algorithm>
@@ -22,7 +21,7 @@ void WordBreaker::split(std::string_view text, std::vector<std::int32_t>& codes)
   for (const char* at = text.data(); (at = std::find_if_not(at, end, is_space)) != end;) {
     const std::string_view run(at, std::find_if(at, end, is_space));
     at += run.size();
-    const auto code = static_cast<std::size_t>(runs_.add(run));
+    const auto code = static_cast<std::size_t>(runs_.add(run, end));
     if (code + 1 == run_starts_.size()) {
       break_run(run);
       run_starts_.push_back(run_codes_.size());
@@ -34,6 +33,7 @@ void WordBreaker::split(std::string_view text, std::vector<std::int32_t>& codes)
 }
 
 void WordBreaker::add_word(std::string_view word) {
+  if (word.starts_with(' ')) return;  // Folding turns special spaces into plain ones.
   const std::int32_t code = number_(word);
   if (code != Dictionary::kAbsent) run_codes_.push_back(code);
 }
@@ -54,11 +54,7 @@ void WordBreaker::break_run(std::string_view run) {
   UBreakIterator* iterator = iterator_.getAlias();
   ubrk_setUText(iterator, text.getAlias(), &status);
   for (std::int32_t begin = 0, end = 0; (end = ubrk_next(iterator)) != UBRK_DONE; begin = end) {
-    const auto type = u_charType(utext_char32At(text.getAlias(), begin));
-    if (ubrk_getRuleStatus(iterator) >= UBRK_WORD_NONE_LIMIT || type == U_CURRENCY_SYMBOL ||
-        type == U_OTHER_SYMBOL) {
-      add_word(std::string_view(lower).substr(begin, end - begin));
-    }
+    add_word(std::string_view(lower).substr(begin, end - begin));
   }
 }
 

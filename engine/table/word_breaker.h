@@ -18,8 +18,8 @@ class WordBreaker {
   /// `number` gives each word's code, or `Dictionary::kAbsent` to pass it over.
   explicit WordBreaker(std::function<std::int32_t(std::string_view)> number);
 
-  /// Replaces `codes` with those of the words of `text`, which must outlive the breaker. Currency
-  /// signs and emoji count as words; punctuation does not.
+  /// Replaces `codes` with those of the words of `text`, which must outlive the breaker.
+  /// Punctuation marks, currency signs and emoji count as words.
   void split(std::string_view text, std::vector<std::int32_t>& codes);
 
  private:
