@@ -49,18 +49,26 @@ BareCells read_numbers(const char* at, const char* last, Dialect dialect, Index 
                                  : read_decimals<','>)(at, last, dialect.separator, count, out);
 }
 
-[[gnu::flatten]] BareCells read_texts(const char* at, const char* last, char separator, Index count,
-                                      Dictionary* levels, std::int32_t* codes, Index code_stride) {
-  const char other = separator == kSpaces ? '\t' : separator;
-  return read_run(at, last, separator, count, [=](const char* cell, Index i) -> const char* {
+[[gnu::flatten]] BareCells read_texts(const char* at, const char* last, const Stops& stops,
+                                      Index count, Dictionary* levels, std::int32_t* codes,
+                                      Index code_stride) {
+  const char separator = stops.one[0];
+  return read_run(at, last, separator, count, [&](const char* cell, Index i) -> const char* {
+    // Where one character is the rule, as in most labels, the next cell need not wait for a search.
+    if ((cell[1] == separator || is_line_end(cell[1])) && static_cast<unsigned char>(*cell) > '"' &&
+        *cell != separator) {
+      codes[i * code_stride] = levels[i].add({cell, 1}, last);
+      return cell + 1;
+    }
+
     const char* close = nullptr;
     const char* stop = nullptr;
     if (*cell == '"') {
-      close = find_any(++cell, last, '"', '"');
+      close = find_any(++cell, last, {'"', '"'});
       if (close == last || *close != '"') return nullptr;
       stop = close + 1;
     } else {
-      stop = close = find_any(cell, last, separator, other);
+      stop = close = find_any(cell, last, stops);
       if (close == cell && separator == kSpaces) return nullptr;
     }
     if ((*stop != separator && !is_line_end(*stop)) ||

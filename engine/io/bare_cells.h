@@ -24,7 +24,7 @@ struct BareCells {
 BareCells read_whole_numbers(const char* at, const char* last, char separator, Index count,
                              double* out);
 BareCells read_numbers(const char* at, const char* last, Dialect dialect, Index count, double* out);
-BareCells read_texts(const char* at, const char* last, char separator, Index count,
+BareCells read_texts(const char* at, const char* last, const Stops& stops, Index count,
                      Dictionary* levels, std::int32_t* codes, Index code_stride);
 
 }  // namespace ogive

@@ -18,7 +18,7 @@ Cell CellScanner::next() {
   Cell cell;
   if (at == end || *at != '"' || !read_quoted(cell)) {
     const char* begin = at;
-    const char* stop = at = find_any(at, end, separator, separator == kSpaces ? '\t' : separator);
+    const char* stop = at = find_any(at, end, stops_of(separator));
     while (stop != begin && is_blank(stop[-1])) --stop;
     cell.text = {begin, stop};
   }

@@ -18,6 +18,10 @@ struct Dialect {
   char decimal = '.';
 };
 
+inline Stops stops_of(char separator) {
+  return {separator, separator == kSpaces ? '\t' : separator};
+}
+
 struct Cell {
   /// Without its quotes or the spaces around it.
   std::string_view text = {};

@@ -25,27 +25,37 @@ inline const char* after_line_end(const char* at, const char* end) {
   return *at == '\r' && at + 1 != end && at[1] == '\n' ? at + 2 : at + 1;
 }
 
-/// The next `one`, `other` or line end. Sixteen bytes at a time, since a loop over a word's letters
+using Bytes [[gnu::vector_size(16)]] = char;
+
+/// Two characters to look for, each repeated across a vector.
+struct Stops {
+  Bytes one;
+  Bytes other;
+
+  Stops(char first, char second) : one(Bytes{} + first), other(Bytes{} + second) {}
+};
+
+/// The next line end or one of `stops`. Sixteen bytes at a time, since a loop over a word's letters
 /// mispredicts its end.
-inline const char* find_any(const char* place, const char* end, char one, char other) {
-  using Bytes [[gnu::vector_size(16)]] = char;
+inline const char* find_any(const char* place, const char* end, const Stops& stops) {
   for (; std::endian::native == std::endian::little && end - place >= 16; place += 16) {
     Bytes bytes = {};
     std::memcpy(&bytes, place, sizeof bytes);
     const auto found = std::bit_cast<std::array<std::uint64_t, 2>>(
-        (bytes == one) | (bytes == other) | (bytes == '\n') | (bytes == '\r'));
+        (bytes == stops.one) | (bytes == stops.other) | (bytes == '\n') | (bytes == '\r'));
     if ((found[0] | found[1]) == 0) continue;
     // Arithmetic, so that the compiler does not branch on the half.
     const auto second = static_cast<std::uint64_t>(found[0] == 0);
     return place + 8 * second + __builtin_ctzll(found[0] | (found[1] & -second)) / 8;
   }
-  while (place != end && *place != one && *place != other && !is_line_end(*place)) ++place;
+  while (place != end && *place != stops.one[0] && *place != stops.other[0] && !is_line_end(*place))
+    ++place;
   return place;
 }
 
 /// The next line end, or `end`.
 inline const char* find_line_end(const char* at, const char* end) {
-  return find_any(at, end, '\n', '\n');
+  return find_any(at, end, {'\n', '\n'});
 }
 
 Index count_line_ends(std::string_view text);

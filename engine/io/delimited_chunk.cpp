@@ -66,12 +66,11 @@ class ChunkParser {
       while (column < run.end) {
         const char* at = scanner_.at;
         const Index wanted = run.end - column;
-        BareCells read = run.kind == CellKind::number
-                             ? read_numbers(at, last, dialect, wanted, out.numbers)
-                         : run.kind == CellKind::whole
-                             ? read_whole_numbers(at, last, dialect.separator, wanted, out.numbers)
-                             : read_texts(at, last, dialect.separator, wanted, levels, out.codes,
-                                          out.code_stride);
+        BareCells read =
+            run.kind == CellKind::number ? read_numbers(at, last, dialect, wanted, out.numbers)
+            : run.kind == CellKind::whole
+                ? read_whole_numbers(at, last, dialect.separator, wanted, out.numbers)
+                : read_texts(at, last, stops_, wanted, levels, out.codes, out.code_stride);
         bool ended = false;
         if (read.count == 0) [[unlikely]] {
           const Cell cell = scanner_.next();
@@ -133,6 +132,7 @@ class ChunkParser {
   CellScanner scanner_;
   const RowLayout& layout_;
   DelimitedChunk& result_;
+  Stops stops_ = stops_of(scanner_.separator);
   std::vector<Run> runs_;
   Index width_ = 0;
 };

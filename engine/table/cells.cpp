@@ -31,6 +31,10 @@ void gather(const MatrixView& view, const Rows& rows, Index first, Index count, 
   }
 }
 
+[[noreturn]] void fail_code() {
+  throw InputError("a text column holds a code past its last level");
+}
+
 }  // namespace
 
 Cells::Cells(const Column& column)
@@ -41,6 +45,16 @@ Cells::Cells(const Column& column, std::vector<double> meanings) : Cells(column)
 }
 
 void Cells::read(const Rows& rows, Index first, Index count, double* out) const {
+  // The readers' own form.
+  if (meanings_ && values_.type == Type::int32 && values_.row_stride == 1 && rows.kept.empty()) {
+    const std::int32_t* codes = static_cast<const std::int32_t*>(values_.values) + first;
+    const double* meanings = meanings_->data();
+    for (Index i = 0; i < count; ++i) {
+      if (codes[i] >= levels_) fail_code();
+      out[i] = codes[i] < 0 ? kMissing : meanings[codes[i]];
+    }
+    return;
+  }
   // In the order of `Type`.
   constexpr std::array kGather = {gather<double>, gather<float>, gather<std::int64_t>,
                                   gather<std::int32_t>, gather<std::uint8_t>};
@@ -48,7 +62,7 @@ void Cells::read(const Rows& rows, Index first, Index count, double* out) const 
   if (!is_text_) return;
   const auto levels = static_cast<double>(levels_);
   for (Index i = 0; i < count; ++i) {
-    if (out[i] >= levels) throw InputError("a text column holds a code past its last level");
+    if (out[i] >= levels) fail_code();
     if (!(out[i] >= 0)) {
       out[i] = kMissing;
     } else if (meanings_) {
