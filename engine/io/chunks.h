@@ -66,6 +66,12 @@ struct Chunk {
   Index lines = 0;
   /// How often the `mark` given to `split_into_chunks` occurs.
   Index marks = 0;
+
+  void skip_line() {
+    const char* end = text.data() + text.size();
+    text = {after_line_end(find_line_end(text.data(), end), end), end};
+    ++first_line;
+  }
 };
 
 /// Chunks of about `bytes`, or of a size that suits `text` if that is 0. `file` is for messages.

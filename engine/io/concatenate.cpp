@@ -41,7 +41,8 @@ std::vector<Index> align(const Table& first, const Table& table) {
   return matches;
 }
 
-void join_column(const std::vector<const Column*>& parts, Column& column, double* out) {
+void join_column(const std::vector<const Column*>& parts, char decimal, Column& column,
+                 double* out) {
   column.is_text =
       std::any_of(parts.begin(), parts.end(), [](auto* part) { return part->is_text; });
   Dictionary levels;
@@ -55,7 +56,10 @@ void join_column(const std::vector<const Column*>& parts, Column& column, double
     }
     const TextColumn text(*part);
     std::vector<double> codes;
-    for (const std::string& level : text->levels) codes.push_back(levels.add_copy(level));
+    for (std::string level : text->levels) {
+      if (!part->is_text) std::replace(level.begin(), level.end(), '.', decimal);
+      codes.push_back(levels.add_copy(level));
+    }
     copy(Cells(*text, std::move(codes)));
   }
   column.levels = levels.strings();
@@ -98,7 +102,7 @@ FeatureIndices join_features(const std::vector<Table>& tables, OwnedMatrix& matr
 
 Table concatenate(const std::vector<Table>& tables, const Executor& executor) {
   const Table& first = tables.at(0);
-  Table all = {.has_header = first.has_header, .decimal_mark = first.decimal_mark};
+  Table all = {.has_header = first.has_header};
   std::vector<std::vector<const Column*>> parts(first.columns.size());
   for (const Table& table : tables) {
     const std::vector<Index> matches = align(first, table);
@@ -113,6 +117,7 @@ Table concatenate(const std::vector<Table>& tables, const Executor& executor) {
           "{}: left out {} that {} lacks", name_of(table),
           count_of(std::ssize(table.columns) - std::ssize(parts), "column"), name_of(first)));
     }
+    if (table.decimal_mark == ',') all.decimal_mark = ',';
     all.rows += table.rows;
   }
   const auto data = std::make_shared<JoinedData>();
@@ -121,7 +126,7 @@ Table concatenate(const std::vector<Table>& tables, const Executor& executor) {
   executor.for_each(std::ssize(parts), static_cast<double>(data->cells.size()), [&](Index i) {
     double* cells = data->cells.data() + i * all.rows;
     all.columns[i] = {first.columns[i].name, MatrixView::row_major(cells, all.rows, 1)};
-    join_column(parts[i], all.columns[i], cells);
+    join_column(parts[i], all.decimal_mark, all.columns[i], cells);
   });
   if (first.feature_indices) {
     data->features.rows = all.rows;

@@ -42,9 +42,8 @@ void convert(Input& input, const char* encoding) {
                    /*reset=*/0, /*flush=*/last ? 1 : 0, &status);
     bytes.resize(target - bytes.data());
     if (status > U_ZERO_ERROR) {
-      throw InputError(fmt::format("{}:{}: the text is not valid {}; pass the right --encoding",
-                                   input.name, std::count(bytes.begin(), bytes.end(), '\n') + 1,
-                                   encoding));
+      throw InputError(fmt::format("{} is not valid {} at byte {}; pass the right --encoding",
+                                   input.name, encoding, source - input.text.data()));
     }
   }
   input.replace_text(std::move(bytes));

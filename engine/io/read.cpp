@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/io/input.h"
 #include "engine/io/readers.h"
 #include "engine/table/column_roles.h"
 #include "engine/table/match_columns.h"
@@ -33,11 +34,14 @@ void expect_name(const std::string& name, Expectations& expected) {
 Table read_file(const std::string& path, const ReadOptions& options, const Expectations& expected,
                 bool libsvm_in_doubt, const Executor& executor) {
   const Input input = open_input(path, options.encoding);
+  Chunk text = {input.text};
+  for (Index i = 0; i < options.skip_lines.value_or(0) && !text.text.empty(); ++i) text.skip_line();
+
   const bool libsvm =
       options.format == FileFormat::automatic
-          ? options.separator.empty() && looks_like_libsvm(input.text).value_or(libsvm_in_doubt)
+          ? options.separator.empty() && looks_like_libsvm(text.text).value_or(libsvm_in_doubt)
           : options.format == FileFormat::libsvm;
-  return (libsvm ? read_libsvm : read_delimited)(input, options, expected, executor);
+  return (libsvm ? read_libsvm : read_delimited)(input.name, text, options, expected, executor);
 }
 
 Table read_files(const std::vector<std::string>& paths, const ReadOptions& options,
@@ -113,7 +117,7 @@ Table read_table(const std::vector<std::string>& paths, const Encoding& trained,
     if (trained.has_header) expect_name(column.name, expected);
     if (column.kind == ColumnKind::category) values.push_back(&column.levels);
     features += column.kind != ColumnKind::unused ? 1 : 0;
-    texts += column.kind == ColumnKind::words ? 1 : 0;
+    texts += column.kind > ColumnKind::number || !column.date_format.empty() ? 1 : 0;
   }
   expected.only_text = features == 1 && texts == 1;
   expected.is_known_value = [&](std::string_view cell) {

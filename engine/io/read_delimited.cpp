@@ -44,10 +44,10 @@ void drop_empty_tail(const TableShape& shape, Index fewest, Table& table) {
 
 }  // namespace
 
-Table read_delimited(const Input& input, const ReadOptions& options, const Expectations& expected,
-                     const Executor& executor) {
-  Table table = {.files = {input.name}};
-  TableShape shape = sniff_table(input, options, expected, table.notes);
+Table read_delimited(const std::string& file, const Chunk& text, const ReadOptions& options,
+                     const Expectations& expected, const Executor& executor) {
+  Table table = {.files = {file}};
+  TableShape shape = sniff_table(file, text, options, expected, table.notes);
   table.has_header = shape.has_header;
   table.decimal_mark = shape.layout.dialect.decimal;
   name_columns(shape, table);
@@ -55,7 +55,7 @@ Table read_delimited(const Input& input, const ReadOptions& options, const Expec
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     if (wanted[i]) shape.layout.kinds[i] = CellKind::text;
   }
-  const auto chunks = split_into_chunks(shape.body, input.name, options.chunk_bytes, {}, executor);
+  const auto chunks = split_into_chunks(shape.body, file, options.chunk_bytes, {}, executor);
   read_rows(chunks, shape.layout, table, executor);
   drop_empty_tail(shape, shape.has_header ? 1 : std::max<Index>(1, expected.width), table);
   check_utf8(table, executor);

@@ -21,15 +21,14 @@ void move_down(Buffer<T>& buffer, Index from, Index count, Index to) {
 
 }  // namespace
 
-Table read_libsvm(const Input& input, const ReadOptions& options, const Expectations& expected,
-                  const Executor& executor) {
+Table read_libsvm(const std::string& file, const Chunk& text, const ReadOptions& options,
+                  const Expectations& expected, const Executor& executor) {
   Table table = {.columns = {{.name = "label"}},
                  .has_header = false,
                  .feature_indices = FeatureIndices{},
-                 .files = {input.name}};
+                 .files = {file}};
   const bool text_labels = expected.text_columns(table).at(0);
-  const auto chunks =
-      split_into_chunks({input.text}, input.name, options.chunk_bytes, ':', executor);
+  const auto chunks = split_into_chunks(text, file, options.chunk_bytes, ':', executor);
   std::vector<Index> first_rows = {0};
   std::vector<Index> first_entries = {0};
   for (const Chunk& chunk : chunks) {
@@ -44,13 +43,13 @@ Table read_libsvm(const Input& input, const ReadOptions& options, const Expectat
   matrix.values.resize(first_entries.back());
 
   std::vector<LibsvmChunk> parts(chunks.size());
-  executor.for_each(std::ssize(chunks), static_cast<double>(input.text.size()), [&](Index i) {
+  executor.for_each(std::ssize(chunks), static_cast<double>(text.text.size()), [&](Index i) {
     parts[i] = parse_libsvm_chunk(
         chunks[i], text_labels,
         {data->labels.data() + first_rows[i], matrix.starts.data() + first_rows[i] + 1,
          reinterpret_cast<std::uint32_t*>(matrix.indices.data()) + first_entries[i],
          matrix.values.data() + first_entries[i]});
-    if (const auto& error = parts[i].error) fail_at_line(input.name, *error);
+    if (const auto& error = parts[i].error) fail_at_line(file, *error);
   });
 
   std::vector<const Dictionary*> labels;

@@ -47,7 +47,7 @@ struct Expectations {
   std::vector<std::string> names = {};
   /// Whether a cell is a trained level or class, and so belongs to a row of data.
   std::function<bool(std::string_view)> is_known_value = {};
-  /// Whole lines of free text may come, with no label beside them.
+  /// The one feature is text, so whole lines of it may come with no label beside them.
   bool only_text = false;
   /// If not 0, a table without a header may well have this many columns.
   Index width = 0;

@@ -25,12 +25,6 @@ char chosen_separator(const std::string& name) {
   return name[0];
 }
 
-void skip_line(Chunk& text) {
-  const char* end = text.text.data() + text.text.size();
-  text.text = {after_line_end(find_line_end(text.text.data(), end), end), end};
-  ++text.first_line;
-}
-
 std::vector<CellKind> kinds_of(Records rows, Index width, char decimal) {
   std::vector<CellKind> kinds(width, CellKind::whole);
   for (const Record& row : rows) {
@@ -62,29 +56,28 @@ std::string describe(const TableShape& shape, FirstRow first_row) {
 
 }  // namespace
 
-TableShape sniff_table(const Input& input, const ReadOptions& options, const Expectations& expected,
-                       Notes& notes) {
-  TableShape shape = {.body = {.text = input.text}};
+TableShape sniff_table(const std::string& file, const Chunk& text, const ReadOptions& options,
+                       const Expectations& expected, Notes& notes) {
+  TableShape shape = {.body = text};
   Chunk& body = shape.body;
-  for (Index i = 0; i < options.skip_lines.value_or(0) && !body.text.empty(); ++i) skip_line(body);
   std::string separator = options.separator;
   if (body.text.starts_with("sep=") && body.text.size() > 5 && is_line_end(body.text[5])) {
     if (separator.empty()) separator = body.text[4];
-    skip_line(body);
+    body.skip_line();
   }
   shape.layout.dialect.separator =
       separator.empty() ? sniff_separator(body, expected) : chosen_separator(separator);
 
   Sample sample = take_sample(body, shape.layout.dialect.separator);
-  if (sample.error) fail_at_line(input.name, *sample.error);
-  if (sample.records.empty()) throw InputError(fmt::format("{} is empty", input.name));
+  if (sample.error) fail_at_line(file, *sample.error);
+  if (sample.records.empty()) throw InputError(fmt::format("{} is empty", file));
   Index width = sample.usual_width();
-  if (options.header != false) mend_header(sample.records, width, input.name, notes);
+  if (options.header != false) mend_header(sample.records, width, file, notes);
   Records rows = sample.records;
   const std::size_t titles = options.skip_lines ? 0 : count_title_rows(rows, width, expected);
   if (titles > 0) {
-    notes.push_back(fmt::format("{}: skipped {} above the table, which starts on line {}",
-                                input.name, count_of(static_cast<Index>(titles), "title row"),
+    notes.push_back(fmt::format("{}: skipped {} above the table, which starts on line {}", file,
+                                count_of(static_cast<Index>(titles), "title row"),
                                 rows[titles].line));
   }
   rows = rows.subspan(titles);
@@ -98,7 +91,7 @@ TableShape sniff_table(const Input& input, const ReadOptions& options, const Exp
   shape.has_header = first_row != FirstRow::data;
   if (shape.has_header) {
     for (const std::string_view cell : first.cells) {
-      if (!is_utf8(cell)) fail_at_line(input.name, {first.line, not_utf8(cell)});
+      if (!is_utf8(cell)) fail_at_line(file, {first.line, not_utf8(cell)});
       shape.names.push_back(canonical(
           Cell{.text = cell, .escaped = cell.find("\"\"") != std::string_view::npos}.unescaped()));
     }
@@ -109,11 +102,11 @@ TableShape sniff_table(const Input& input, const ReadOptions& options, const Exp
   body = {{shape.has_header ? first.end : first.begin, body.text.data() + body.text.size()},
           shape.has_header ? first.next_line : first.line};
 
-  shape.layout.dialect.decimal =
-      options.decimal.empty() ? sniff_decimal(input.name, rows, shape.layout.dialect.separator)
-                              : options.decimal[0];
-  notes.push_back(fmt::format("{}: {}", input.name, describe(shape, first_row)));
-  drop_footer(shape, input.name, notes);
+  shape.layout.dialect.decimal = options.decimal.empty()
+                                     ? sniff_decimal(file, rows, shape.layout.dialect.separator)
+                                     : options.decimal[0];
+  notes.push_back(fmt::format("{}: {}", file, describe(shape, first_row)));
+  drop_footer(shape, file, notes);
   while (!rows.empty() && rows.back().begin >= body.text.data() + body.text.size()) {
     rows = rows.first(rows.size() - 1);
   }

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "engine/io/delimited_chunk.h"
-#include "engine/io/input.h"
 #include "engine/io/sample.h"
 
 namespace ogive {
@@ -25,8 +24,8 @@ struct TableShape {
   Chunk body = {};
 };
 
-TableShape sniff_table(const Input& input, const ReadOptions& options, const Expectations& expected,
-                       Notes& notes);
+TableShape sniff_table(const std::string& file, const Chunk& text, const ReadOptions& options,
+                       const Expectations& expected, Notes& notes);
 
 char sniff_separator(const Chunk& text, const Expectations& expected);
 

@@ -29,12 +29,15 @@ double score(const Sample& sample, char separator, const Expectations& expected)
       }
     }
     if (expected.only_text &&
-        std::any_of(record.cells.begin(), record.cells.end(), expected.is_known_value)) {
+        std::any_of(record.cells.begin(), record.cells.end(), [&](std::string_view cell) {
+          return expected.is_known_value(cell) || (separator != kSpaces && plain_number(cell));
+        })) {
       ++known;
     }
   }
   const double share = regular / static_cast<double>(sample.records.size());
-  const bool lines_of_text = expected.only_text && !named && known < regular && separator != '\t';
+  const bool lines_of_text =
+      expected.only_text && !named && 2 * known <= regular && separator != '\t';
   if (width < 2 || share < (separator == kSpaces ? 0.6 : 0.3) || lines_of_text) return -1;
   // Text is full of spaces, so they must do clearly better to be taken for the separator.
   return share + number_bytes / bytes + (named ? 0.2 : 0) - (separator == kSpaces ? 0.4 : 0);

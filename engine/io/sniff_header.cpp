@@ -8,6 +8,8 @@
 namespace ogive {
 namespace {
 
+bool is_year(std::optional<double> value) { return value >= 1900 && value <= 2100; }
+
 struct Evidence {
   Index words_over_numbers = 0;
   Index numbers_over_numbers = 0;
@@ -15,6 +17,7 @@ struct Evidence {
   Index recurring = 0;
   Index unique = 0;
   bool fractions_below = false;
+  bool years_below = false;
 };
 
 void weigh_column(Records records, Index width, Index column, Evidence& evidence) {
@@ -28,6 +31,8 @@ void weigh_column(Records records, Index width, Index column, Evidence& evidence
     const std::string_view cell = record.cells[column];
     if (is_quantity(cell)) {
       ++numbers;
+      evidence.years_below =
+          evidence.years_below || (is_year(plain_number(cell)) && is_year(plain_number(top)));
       evidence.fractions_below =
           evidence.fractions_below || cell.find_first_of(".,") != std::string_view::npos;
     } else {
@@ -54,12 +59,34 @@ Index counting_numbers(const Record& record) {
   for (const std::string_view cell : record.cells) {
     const auto value = plain_number(cell);
     if (!value) continue;
-    const bool starts = *value == 0 || *value == 1 || (*value >= 1900 && *value <= 2100);
+    const bool starts = *value == 0 || *value == 1 || is_year(value);
     if (!std::all_of(cell.begin(), cell.end(), is_digit)) return 0;
     if (count++ == 0 ? !starts : *value != previous + 1) return 0;
     previous = *value;
   }
   return count;
+}
+
+// Trained levels and classes among the row's first cells.
+Index known_values(const Record& record, const Expectations& expected) {
+  constexpr Index kEnoughCells = 64;
+  if (!expected.is_known_value) return 0;
+  return std::count_if(record.cells.begin(),
+                       record.cells.begin() + std::min(kEnoughCells, record.width()),
+                       expected.is_known_value);
+}
+
+// pandas numbers the columns of an array, and yearly figures are named by their years.
+bool numbers_are_names(Records records, const Evidence& evidence) {
+  const std::vector<std::string_view>& cells = records[0].cells;
+  const Index counting = counting_numbers(records[0]);
+  if (evidence.recurring > 0 || records.size() < 2 || counting_numbers(records[1]) == counting)
+    return false;
+  if (std::any_of(cells.begin(), cells.end(),
+                  [](auto cell) { return is_year(plain_number(cell)); })) {
+    return counting >= 2 && !evidence.years_below;
+  }
+  return counting >= (evidence.fractions_below ? 3 : 6);
 }
 
 }  // namespace
@@ -72,30 +99,29 @@ FirstRow judge_first_row(Records records, Index width, const Expectations& expec
   const auto count = [&](const auto& test) {
     return std::count_if(first.cells.begin(), first.cells.end(), test);
   };
-  const Index known = expected.is_known_value ? count(expected.is_known_value) : 0;
-  const Index numbers = count(is_quantity);
-  const Index counting = counting_numbers(first);
+  const Index known = known_values(first, expected);
+  // Once columns are known, a header made of numbers would repeat their names.
+  const bool columns_known = expected.width > 0;
 
-  if (expected.names_in(first, true) > std::max(known, evidence.recurring)) return FirstRow::header;
-  if (width > 2 && expected.names_in(first, false) == width) return FirstRow::header;
-  if (evidence.words_over_numbers > 0 &&
-      (evidence.words_over_numbers >= evidence.numbers_over_numbers || counting >= 2)) {
+  if (expected.names_in(first, true) > std::max(known, evidence.recurring) ||
+      expected.names_in(first, false) >= std::max<Index>(3, width - width / 4)) {
     return FirstRow::header;
   }
-  if (evidence.recurring == 0 && counting >= (evidence.fractions_below ? 3 : 6) &&
-      (records.size() < 2 || counting_numbers(records[1]) != counting)) {
-    return FirstRow::probably_header;
+  if (evidence.words_over_numbers > 0 &&
+      (evidence.words_over_numbers >= evidence.numbers_over_numbers ||
+       counting_numbers(first) >= 2)) {
+    return FirstRow::header;
   }
-  if (numbers > 0 || known > 0 || count(means_missing) == width) {
+  if (!columns_known && numbers_are_names(records, evidence)) return FirstRow::probably_header;
+  if (count(is_quantity) > 0 || known > 0 || 2 * count(means_missing) > width)
     return FirstRow::data;
-  }
   if (evidence.recurring > 0) {
     return evidence.unique > evidence.recurring ? FirstRow::probably_header : FirstRow::data;
   }
-  if (evidence.unique > 0) return FirstRow::probably_header;
-  // Nothing tells. Training data is mostly named; data for a trained model would have shown its
-  // names above.
-  return width <= expected.width ? FirstRow::data : FirstRow::probably_header;
+  // Training data is mostly named. In later data, one unknown word is as likely a new level.
+  const bool odd_one_out =
+      width > 1 && records.size() > 1 && known_values(records[1], expected) > 0;
+  return !columns_known || odd_one_out ? FirstRow::probably_header : FirstRow::data;
 }
 
 }  // namespace ogive

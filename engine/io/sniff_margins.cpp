@@ -11,11 +11,19 @@
 namespace ogive {
 namespace {
 
+std::string_view first_filled(const Record& record) {
+  return *std::find_if(record.cells.begin(), record.cells.end() - 1,
+                       [](std::string_view cell) { return !cell.empty(); });
+}
+
+// A comment or a phrase, where a row of data that is cut short would have numbers or single words.
 bool is_title(const Record& record, Index width) {
-  const std::string_view lead = *std::find_if(record.cells.begin(), record.cells.end() - 1,
-                                              [](std::string_view cell) { return !cell.empty(); });
-  return (lead.starts_with('#') && record.width() != width) ||
-         (record.filled() <= std::max<Index>(1, width / 2) && width > 1 && !plain_number(lead));
+  const std::string_view lead = first_filled(record);
+  if (lead.starts_with('#') && record.width() != width) return true;
+  return width > 1 && record.filled() <= std::max<Index>(1, width / 2) && !plain_number(lead) &&
+         (record.filled() == 1 || lead.find(' ') != std::string_view::npos ||
+          (record.width() == width &&
+           std::none_of(record.cells.begin(), record.cells.end(), is_quantity)));
 }
 
 }  // namespace
@@ -41,8 +49,15 @@ std::size_t count_title_rows(Records records, Index width, const Expectations& e
   if (header) return *header;
   std::size_t titles = 0;
   while (titles + 1 < records.size() && records[titles].width() != width &&
-         (is_title(records[titles], width) || records[titles + 1].after_empty_row)) {
+         !plain_number(first_filled(records[titles]))) {
     ++titles;
+  }
+  // A gap sets a preamble apart, whatever it holds.
+  const auto titled = [&](const Record& record) { return is_title(record, width); };
+  if (!records[titles].after_empty_row) {
+    titles =
+        std::find_if_not(records.begin(), records.begin() + static_cast<Index>(titles), titled) -
+        records.begin();
   }
   return titles;
 }
@@ -79,7 +94,7 @@ void drop_footer(TableShape& shape, std::string_view file, Notes& notes) {
   if (footer.records.empty()) return;
   for (const std::string_view cell : footer.records[0].cells) {
     if (cell.empty()) continue;
-    const std::string key = name_key(cell);
+    const std::string key = cell.ends_with('"') ? "" : name_key(cell);
     if (key != "total" && key != "totals" && key != "grandtotal" && cell != "```") return;
     // Where the word comes earlier too, it is a level.
     if (text.substr(0, start).find(cell) != std::string_view::npos) return;

@@ -52,6 +52,7 @@ double LevelIndex::position(std::string_view level, char decimal) const {
   if (const auto code = exact_.find(level); code != Dictionary::kAbsent) return code;
   if (means_missing(level)) return kMissing;
   const OtherSpellings& others = other_spellings();
+  if (others.by_value.size() == levels_->size() && means_missing_number(level)) return kMissing;
   if (const auto value = level_value(level, decimal)) {
     const auto entry = others.by_value.find(*value);
     return entry != others.by_value.end() ? entry->second : kUnseen;

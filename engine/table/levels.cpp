@@ -35,7 +35,16 @@ std::vector<bool> missing_levels(const std::vector<std::string>& levels) {
     missing[i] = means_missing(level);
     if (!missing[i]) ++(is_two_letter_code(level) ? codes : others);
   }
-  if (codes > 4 * others) {
+  const auto number_or_gap = [](const std::string& level) {
+    return means_missing_number(trimmed(level)) || plain_number(trimmed(level));
+  };
+  const auto is_number = [](const std::string& level) {
+    return plain_number(trimmed(level)).has_value();
+  };
+  if (std::all_of(levels.begin(), levels.end(), number_or_gap) &&
+      std::count_if(levels.begin(), levels.end(), is_number) > 1) {
+    for (std::size_t i = 0; i < levels.size(); ++i) missing[i] = !is_number(levels[i]);
+  } else if (codes > 4 * others) {
     for (std::size_t i = 0; i < levels.size(); ++i) {
       if (trimmed(levels[i]) == "NA") missing[i] = false;
     }

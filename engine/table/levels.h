@@ -14,7 +14,7 @@ namespace ogive {
 std::optional<double> level_value(std::string_view level, char decimal);
 
 /// For each level of a text column, whether it means a missing cell. Among two-letter codes, `NA`
-/// does not.
+/// does not; among numbers, `None` and `-` do too.
 std::vector<bool> missing_levels(const std::vector<std::string>& levels);
 
 struct LearntLevels {
