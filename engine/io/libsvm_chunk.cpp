@@ -50,7 +50,7 @@ class ChunkParser {
   const char* parse_label(const char* at) {
     std::string_view label = token_at(at);
     for (const char c : label) {
-      if (c == ':') label = {};  // Data to predict may have no label.
+      if (c == ':') label = label.substr(0, 0);  // Data to predict may have no label.
       if (c == ',') fail(at, "is several labels, and a row can have only one");
     }
     double& out = out_.labels[result_.rows];
