@@ -9,6 +9,8 @@
 
 #include <hwy/highway.h>
 
+#include <type_traits>
+
 #include "kernels/block.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -29,6 +31,15 @@ HWY_INLINE Vec load(const float* values) {
 }
 HWY_INLINE void store(Vec value, double* place) { hn::StoreU(value, kDoubles, place); }
 HWY_INLINE double sum_of(Vec value) { return hn::GetLane(hn::SumOfLanes(kDoubles, value)); }
+
+/// Calls `use` with `count`, which is from 1 to `kMost`, as a compile-time constant.
+template <Index kMost, class Use>
+HWY_INLINE void with_constant(Index count, const Use& use) {
+  if constexpr (kMost > 1) {
+    if (count < kMost) return with_constant<kMost - 1>(count, use);
+  }
+  use(std::integral_constant<Index, kMost>());
+}
 
 }  // namespace ogive::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -27,6 +27,12 @@ struct Terms {
     if (by_column || column == columns) return column * outputs + output;
     return output * columns + column;
   }
+  [[nodiscard]] Index column_of(Index position) const {
+    return by_column || position >= outputs * columns ? position / outputs : position % columns;
+  }
+  [[nodiscard]] Index output_of(Index position) const {
+    return by_column || position >= outputs * columns ? position % outputs : position / columns;
+  }
 };
 
 struct Sweep {

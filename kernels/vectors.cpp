@@ -36,6 +36,20 @@ void add_scaled(double factor, const double* source, double* target, Index count
   for (; at < count; ++at) target[at] += factor * source[at];
 }
 
+double sum_where_equal(const double* labels, double label, const double* weights, Index count) {
+  const auto matched = [&](Index at) HWY_ATTR {
+    return hn::IfThenElseZero(load(labels + at) == broadcast(label),
+                              weights != nullptr ? load(weights + at) : broadcast(1));
+  };
+  Vec sums = zero();
+  Index at = 0;
+  for (; at + 2 * kLanes <= count; at += 2 * kLanes)
+    sums = sums + (matched(at) + matched(at + kLanes));
+  double sum = sum_of(sums);
+  for (; at < count; ++at) sum += labels[at] != label ? 0 : weights != nullptr ? weights[at] : 1;
+  return sum;
+}
+
 }  // namespace ogive::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -44,6 +58,7 @@ namespace ogive::kernels {
 
 HWY_EXPORT(dot);
 HWY_EXPORT(add_scaled);
+HWY_EXPORT(sum_where_equal);
 
 double dot(const double* left, const double* right, Index count) {
   return HWY_DYNAMIC_DISPATCH(dot)(left, right, count);
@@ -51,6 +66,10 @@ double dot(const double* left, const double* right, Index count) {
 
 void add_scaled(double factor, const double* source, double* target, Index count) {
   HWY_DYNAMIC_DISPATCH(add_scaled)(factor, source, target, count);
+}
+
+double sum_where_equal(const double* labels, double label, const double* weights, Index count) {
+  return HWY_DYNAMIC_DISPATCH(sum_where_equal)(labels, label, weights, count);
 }
 
 }  // namespace ogive::kernels
