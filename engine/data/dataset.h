@@ -22,6 +22,9 @@ struct Reduction {
   Merge merge = add_to;
 };
 
+/// Shows each shard of one part to a visitor.
+using PartVisit = std::function<void(const ShardVisitor&)>;
+
 /// Rows, and the executor that works on them, which must outlive this. Cheap to copy.
 class Dataset {
  public:
@@ -35,12 +38,19 @@ class Dataset {
   [[nodiscard]] Vector reduce(const Reduction& reduction) const;
   /// The same over a given number of parts, for work whose result depends on the split.
   [[nodiscard]] Vector reduce(const Reduction& reduction, Index parts) const;
+  /// The same for work that keeps state from one shard of a part to the next.
+  [[nodiscard]] Vector reduce_parts(Index size, double nanoseconds_per_row, Index parts,
+                                    const std::function<void(Span, const PartVisit&)>& work,
+                                    const Merge& merge = add_to) const;
   /// For work that writes a result for each row.
   void for_each(double nanoseconds_per_row, const ShardVisitor& visitor) const;
 
   /// About one row in `every`, spread evenly in short runs, with no copy. Only these shards have
   /// `rows.picks`.
   [[nodiscard]] Dataset sample(Index every) const;
+  /// The same rows in stripes of about `stripe_rows`, dealt to the parts in a seeded order, so that
+  /// each part sees all stretches of the data.
+  [[nodiscard]] Dataset dealt(Index stripe_rows, Index seed) const;
   /// The same rows with other matrices beside the features: `change` edits each shard.
   [[nodiscard]] Dataset with(std::function<void(Shard&)> change) const;
 
@@ -51,9 +61,11 @@ class Dataset {
   [[nodiscard]] Index parts_for(double nanoseconds_per_row, Index result_size) const;
 
   std::shared_ptr<const ShardSource> source_;
+  /// What `source_` samples one row in `every_` of.
+  std::shared_ptr<const ShardSource> whole_;
+  Index every_ = 1;
   const Executor* executor_;
   DataShape shape_;
-  double share_ = 1;
   std::shared_ptr<double> passes_ = std::make_shared<double>(0);
 };
 

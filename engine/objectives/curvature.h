@@ -17,6 +17,8 @@ class Curvature {
     double slack = kInfinity;
     /// About the largest x' M^-1 x over the rows in M, which bounds how far a step moves a score.
     double leverage = kInfinity;
+    /// About the share of the gap that is left after the step M^-1 g, where M is current.
+    double contraction = 1;
     /// Directions in which M is zero, to rounding.
     Index nullity = 0;
   };
@@ -29,6 +31,8 @@ class Curvature {
   [[nodiscard]] virtual double energy(ConstSpan /*step*/) const { return 0; }
   /// An upper bound on the gap at a point with this gradient, from the prior's curvature alone.
   [[nodiscard]] virtual double gap_bound(ConstSpan /*gradient*/) const { return kInfinity; }
+  /// A basis of the directions that `trust.nullity` counts.
+  [[nodiscard]] virtual std::vector<Vector> null_directions() const { return {}; }
 
   Trust trust;
 };

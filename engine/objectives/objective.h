@@ -36,14 +36,6 @@ struct NonSmooth {
   Vector upper;
 };
 
-/// What a step does to the rows' scores. A quadratic model holds only while they move little.
-struct Probe {
-  /// The largest move of a row that still has curvature.
-  double reach = 0;
-  /// The largest move away from a row's label: none in a direction that separates the classes.
-  double against = kInfinity;
-};
-
 struct Traits {
   Index size = 0;
   /// Rows that `sample` draws from.
@@ -60,7 +52,7 @@ struct Traits {
   double separated_below = -kInfinity;
 };
 
-/// Only the first five members are needed. The others default to differences of the gradient, or
+/// Only the first six members are needed. The others default to differences of the gradient, or
 /// to "not available".
 class Objective {
  public:
@@ -73,22 +65,27 @@ class Objective {
   /// Rough nanoseconds on one core for `evaluate`, from the problem's shape alone. Infinite where
   /// that detail is not available.
   [[nodiscard]] virtual double cost(Detail detail) const = 0;
-
+  /// The Hessian's diagonal, or a stand-in that is not negative.
+  [[nodiscard]] virtual Vector hessian_diagonal(const Point& point) const = 0;
   /// Reads of the whole data so far.
   [[nodiscard]] virtual double passes() const = 0;
+
   [[nodiscard]] virtual Vector hessian_times(const Point& point, ConstSpan direction) const;
   /// The Hessian's entries among some parameters, which are listed in rising order; row-major.
   [[nodiscard]] virtual Vector hessian_among(const Point& point,
                                              std::span<const Index> parameters) const;
   [[nodiscard]] virtual double cost_among(std::span<const Index> parameters) const;
-  /// The Hessian's diagonal, or a positive stand-in.
-  [[nodiscard]] virtual Vector hessian_diagonal(const Point& point) const;
-  [[nodiscard]] virtual Probe probe(const Point& /*point*/, ConstSpan /*step*/) const { return {}; }
+  /// The most that `step` moves the score of a row that still has curvature. A quadratic model of
+  /// the objective holds only while this is small.
+  [[nodiscard]] virtual double reach(const Point& /*point*/, ConstSpan /*step*/) const { return 0; }
 
-  /// An estimate of this objective from one row in `every`, or null.
+  /// A like objective on one row in `every`, whose optimum is near this one's; or null.
   [[nodiscard]] virtual std::unique_ptr<Objective> sample(Index /*every*/) const { return nullptr; }
   [[nodiscard]] virtual std::unique_ptr<Batches> batches() const { return nullptr; }
   [[nodiscard]] virtual const NonSmooth* non_smooth() const { return nullptr; }
+  /// Removes from a point or a step whatever the data cannot see and the optimum does not have.
+  /// Steps that come from a `Curvature` have none of it.
+  virtual void normalise(Span /*x*/) const {}
 };
 
 }  // namespace ogive

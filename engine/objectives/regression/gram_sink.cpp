@@ -1,0 +1,173 @@
+#include "engine/objectives/regression/gram_sink.h"
+
+#include <algorithm>
+
+#include "engine/runtime/random.h"
+#include "kernels/gram.h"
+
+namespace ogive::regression {
+namespace {
+
+using kernels::kBlockStride;
+
+// Rows that wait for the Gram kernel, which fill one of its panels.
+constexpr Index kWaitingRows = 256;
+
+kernels::Gram gram_job(const Problem& problem, const GramRequest& request) {
+  kernels::Gram job{.centre = problem.centres(),
+                    .float_scales = request.plan.floats ? request.float_scales.data() : nullptr,
+                    .weight_stride = kWaitingRows};
+  job.features.columns = problem.terms.columns;
+  if (request.chosen) {
+    // An empty list must not read as no list.
+    static constexpr Index kNone = 0;
+    job.chosen = request.chosen->empty() ? &kNone : request.chosen->data();
+    job.chosen_count = std::ssize(*request.chosen);
+  }
+  return job;
+}
+
+// Rows on their way into some of the matrices.
+struct Queue {
+  Index first_output = 0;
+  Index outputs = 0;
+  kernels::Gram job = {};
+  Index count = 0;
+  Buffer<Index> rows = Buffer<Index>(kWaitingRows);
+  Buffer<double> weights = {};
+  /// Stratified sampling: a row is taken each time that the chances add up to the next mark.
+  double to_mark = 0;
+  double beyond_mark = 0;
+};
+
+class GramSink final : public BlockSink {
+ public:
+  GramSink(const Problem& problem, const GramRequest& request, const Shard& shard, Span partial)
+      : request_(request),
+        outputs_(problem.terms.outputs),
+        leverage_(partial.back()),
+        random_(shard.origin + shard.rows[0]) {
+    const Index matrices = Costs(problem).matrices(request.plan);
+    const bool blocks = request.plan.blocks;
+    queues_.resize(blocks ? matrices : 1);
+    for (Index at = 0; at < std::ssize(queues_); ++at) {
+      Queue& queue = queues_[at];
+      queue.first_output = at;
+      queue.outputs = blocks ? 1 : outputs_;
+      queue.job = gram_job(problem, request);
+      queue.job.features = shard.features;
+      queue.job.matrices = blocks ? 1 : matrices;
+      queue.weights.resize(queue.job.matrices * kWaitingRows);
+      queue.job.weights = queue.weights.data();
+      queue.job.totals = &partial[at * ((std::ssize(partial) - 1) / matrices)];
+      next_mark(queue);
+    }
+    scratch_.resize(kernels::gram_scratch(queues_[0].job));
+  }
+
+  void add(const kernels::Block& block, const RowLoss& loss) override {
+    for (Queue& queue : queues_) {
+      if (request_.plan.rows > 0) {
+        add_sample(queue, block, loss);
+        continue;
+      }
+      for (Index row = 0; row < block.rows.count; ++row) take(queue, block, loss, row, 1);
+    }
+  }
+
+  void finish() override {
+    for (Queue& queue : queues_) flush(queue);
+  }
+
+ private:
+  void add_sample(Queue& queue, const kernels::Block& block, const RowLoss& loss) {
+    const double* const squares = block.scores + outputs_ * kBlockStride;
+    const double intercept = request_.inverse_diagonal.back();
+    const Index count = block.rows.count;
+    double chances[kernels::kBlockRows];
+    std::fill_n(chances, count, 0.0);
+    for (Index k = queue.first_output; k < queue.first_output + queue.outputs; ++k) {
+      const double rate = request_.rates[k] / static_cast<double>(queue.outputs);
+      const double* const curvatures = loss.curvatures() + k * kBlockStride;
+      for (Index row = 0; row < count; ++row) {
+        chances[row] += rate * curvatures[row] * (squares[row] + intercept);
+      }
+    }
+    double to_mark = queue.to_mark;
+    for (Index row = 0; row < count; ++row) {
+      if (chances[row] < to_mark && chances[row] < 1) {
+        to_mark -= chances[row];
+        continue;
+      }
+      double weight = 1;
+      if (chances[row] < 1) {
+        queue.to_mark = to_mark - chances[row];
+        for (weight = 0; queue.to_mark <= 0; weight += 1 / chances[row]) next_mark(queue);
+        to_mark = queue.to_mark;
+      }
+      leverage_ = std::max(leverage_, squares[row] + intercept);
+      take(queue, block, loss, row, weight);
+    }
+    queue.to_mark = to_mark;
+  }
+
+  void next_mark(Queue& queue) {
+    // Never 0, at which a row with no chance would be taken.
+    const double place = 1 - random_.uniform();
+    queue.to_mark += std::exchange(queue.beyond_mark, 1 - place) + place;
+  }
+
+  void take(Queue& queue, const kernels::Block& block, const RowLoss& loss, Index row,
+            double weight) {
+    if (loss.weight(row) == 0) return;
+    double* place = &queue.weights[queue.count];
+    const Index end = queue.first_output + queue.outputs;
+    for (Index k = queue.first_output; k < end; ++k) {
+      for (Index l = k; l < end; ++l, place += kWaitingRows)
+        *place = weight * loss.curvature(k, l, row);
+    }
+    queue.rows[queue.count++] = block.rows[row];
+    if (queue.count == kWaitingRows) flush(queue);
+  }
+
+  void flush(Queue& queue) {
+    if (queue.count == 0) return;
+    kernels::add_gram(queue.job, {0, std::exchange(queue.count, 0), queue.rows.data()},
+                      scratch_.data());
+  }
+
+  const GramRequest& request_;
+  Index outputs_;
+  double& leverage_;
+  Random random_;
+  std::vector<Queue> queues_;
+  Buffer<double> scratch_;
+};
+
+}  // namespace
+
+Passenger gram_passenger(const Problem& problem, const GramRequest& request) {
+  const Costs costs(problem);
+  const kernels::Gram job = gram_job(problem, request);
+  const Index stride = kernels::gram_stride(job.terms());
+  const Index matrices = costs.matrices(request.plan);
+  const bool samples = request.plan.rows > 0;
+  const double share =
+      samples ? request.plan.rows / static_cast<double>(problem.data.shape().rows) : 1;
+  const auto merge = [](Span earlier, ConstSpan later) {
+    const double leverage = std::max(earlier.back(), later.back());
+    add_to(earlier, later);
+    earlier.back() = leverage;
+  };
+  return {.size = matrices * stride * stride + 1,
+          .nanoseconds_per_row = share * static_cast<double>(matrices) *
+                                 costs.gram_row(job.columns(), request.plan.floats),
+          .sink =
+              [&](const Shard& shard, Span partial) {
+                return std::make_unique<GramSink>(problem, request, shard, partial);
+              },
+          .merge = merge,
+          .square_weights = samples ? request.inverse_diagonal.data() : nullptr};
+}
+
+}  // namespace ogive::regression

@@ -1,0 +1,115 @@
+#include "engine/objectives/regression/row_loss.h"
+
+#include <algorithm>
+
+#include "kernels/row_losses.h"
+
+namespace ogive::regression {
+
+using kernels::kBlockStride;
+
+RowLoss::RowLoss(const Problem& problem)
+    : likelihood_(problem.likelihood),
+      outputs_(problem.terms.outputs),
+      softmax_(likelihood_.loss == Loss::softmax),
+      has_labels_(likelihood_.loss != Loss::squared && !likelihood_.fractional),
+      storage_((1 + 3 * outputs_) * kBlockStride),
+      weights_(storage_.data()),
+      targets_(weights_ + kBlockStride),
+      curvatures_(targets_ + outputs_ * kBlockStride),
+      probabilities_(curvatures_ + outputs_ * kBlockStride) {
+  for (Index k = 0; has_labels_ && k < outputs_; ++k) {
+    output_classes_.push_back(likelihood_.classes[likelihood_.class_of(k)]);
+  }
+}
+
+double RowLoss::evaluate(const Shard& shard, const kernels::Block& block, bool with_curvatures) {
+  const Index count = block.rows.count;
+  const Index padded = kernels::round_up(count, kernels::kPadding);
+  if (!shard.offsets.absent()) add_offsets(shard, block);
+  gather_targets(shard, block.rows);
+  weighted_ = !shard.weights.absent() || !likelihood_.class_weights.empty() || padded > count;
+  if (weighted_) {
+    std::fill(weights_ + count, weights_ + padded, 0.0);
+    if (shard.weights.absent()) {
+      std::fill_n(weights_, count, 1.0);
+    } else {
+      kernels::gather(shard.weights, 0, block.rows, weights_);
+    }
+    if (!likelihood_.class_weights.empty()) weigh_classes(shard, block.rows);
+  }
+  const kernels::LossBlock job{.count = padded,
+                               .outputs = outputs_,
+                               .reference = likelihood_.reference.has_value(),
+                               .scores = block.scores,
+                               .targets = targets_,
+                               .classes = has_labels_ ? output_classes_.data() : nullptr,
+                               .weights = weighted_ ? weights_ : nullptr,
+                               .slopes = block.factors,
+                               .curvatures = with_curvatures ? curvatures_ : nullptr,
+                               .probabilities = probabilities_};
+  if (likelihood_.loss == Loss::squared) return kernels::squared_loss(job);
+  return softmax_ ? kernels::softmax_loss(job) : kernels::logistic_loss(job);
+}
+
+// Among several classes, offsets have a column for the reference class too.
+void RowLoss::add_offsets(const Shard& shard, const kernels::Block& block) {
+  const auto add = [&](Index column, double sign, Index output) {
+    kernels::gather(shard.offsets, column, block.rows, targets_);
+    for (Index row = 0; row < block.rows.count; ++row) {
+      block.scores[output * kBlockStride + row] += sign * targets_[row];
+    }
+  };
+  for (Index k = 0; k < outputs_; ++k) {
+    add(softmax_ ? likelihood_.class_of(k) : k, 1, k);
+    if (softmax_ && likelihood_.reference) add(*likelihood_.reference, -1, k);
+  }
+}
+
+void RowLoss::gather_targets(const Shard& shard, kernels::RowSet rows) {
+  const Index padded = kernels::round_up(rows.count, kernels::kPadding);
+  for (Index k = 0; k < (has_labels_ ? 1 : outputs_); ++k) {
+    double* const targets = targets_ + k * kBlockStride;
+    kernels::gather(shard.targets, shard.targets.columns > 1 ? likelihood_.class_of(k) : 0, rows,
+                    targets);
+    std::fill(targets + rows.count, targets + padded, 0.0);
+  }
+  // Stored probabilities add up to 1 only roughly, and the kernels count on it.
+  for (Index row = 0; row < rows.count && softmax_ && !has_labels_; ++row) {
+    double total = 0;
+    for (Index column = 0; column < shard.targets.columns; ++column) {
+      total += kernels::element(shard.targets, rows[row], column);
+    }
+    for (Index k = 0; k < outputs_; ++k) targets_[k * kBlockStride + row] /= total;
+  }
+}
+
+void RowLoss::weigh_classes(const Shard& shard, kernels::RowSet rows) {
+  const Vector& classes = likelihood_.classes;
+  const Vector& class_weights = likelihood_.class_weights;
+  for (Index row = 0; row < rows.count; ++row) {
+    if (has_labels_) {
+      // A row of weight zero may have a label that is no class.
+      const auto found = std::lower_bound(classes.begin(), classes.end() - 1, targets_[row]);
+      weights_[row] *= class_weights[found - classes.begin()];
+      continue;
+    }
+    // A fractional row is one row of each class, so both its weight and its shares change.
+    double total = 0;
+    double shares = 0;
+    for (Index column = 0; column < shard.targets.columns; ++column) {
+      const double share = kernels::element(shard.targets, rows[row], column);
+      total += shard.targets.columns > 1
+                   ? class_weights[column] * share
+                   : class_weights[1] * share + class_weights[0] * (1 - share);
+      shares += share;
+    }
+    if (softmax_) total /= shares;
+    weights_[row] *= total;
+    for (Index k = 0; k < outputs_ && total > 0; ++k) {
+      targets_[k * kBlockStride + row] *= class_weights[likelihood_.class_of(k)] / total;
+    }
+  }
+}
+
+}  // namespace ogive::regression
