@@ -1,6 +1,7 @@
 // The one entry to every solver.
 #pragma once
 
+#include <ogive/errors.h>
 #include <ogive/solver_options.h>
 
 #include "engine/objectives/objective.h"
@@ -10,10 +11,19 @@ namespace ogive {
 struct Solution {
   Vector x;
   Summary summary;
+  /// The last that the solver used, if any. It must not outlive the objective.
+  std::shared_ptr<const Curvature> curvature = nullptr;
 };
 
-/// Throws `OptionError` for a solver that does not suit the objective, and `InvalidStart` if the
-/// objective is not finite at `start`. `options.random_start` is for the caller to honour.
-Solution minimize(const Objective& objective, Vector start, const SolverOptions& options);
+class InvalidStart : public InputError {
+ public:
+  InvalidStart() : InputError("the objective or its derivatives are not finite at the start") {}
+};
+
+/// Throws `OptionError` for a solver that does not suit the objective, and `InvalidStart`.
+/// `options.random_start` is for the caller to honour. A `warm` start is taken to be near the
+/// optimum.
+Solution minimize(const Objective& objective, Vector start, const SolverOptions& options,
+                  bool warm = false);
 
 }  // namespace ogive

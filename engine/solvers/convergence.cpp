@@ -1,0 +1,164 @@
+#include "engine/solvers/convergence.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/solvers/line_search.h"
+#include "engine/solvers/linear_cg.h"
+
+namespace ogive {
+namespace {
+
+using Kind = Verdict::Kind;
+
+constexpr double kRelativeGap = 1e-6;
+// In units of log-likelihood: a level seen three times is fitted as well as the rest.
+constexpr double kAbsoluteGap = 0.01;
+// Sums of many terms are good to about this share of their value.
+constexpr double kRounding = 1e-15;
+// At this relative gap the weights have about ten digits.
+constexpr double kFullPrecision = 1e-20;
+// Steps that still move a score by 1 at this relative gap will do so for ever. Where no look ahead
+// is possible, that must be seen before a Gram matrix's rounding hides it.
+constexpr double kVanishing = 1e-11;
+// On the tail of an exponential, Newton's method moves a score by 1 and a secant method by log 2.
+constexpr double kMostReach = 0.25;
+// A feature of 1e140 beside others near 1 needs 322 steps to lose its grip.
+constexpr int kMostStepsAhead = 400;
+
+double within_rounding(double value) { return kRounding * std::abs(value); }
+
+// The exact Hessian is worth up to some hundreds of passes, which conjugate gradients might need.
+Detail detail_ahead(const Objective& objective) {
+  const double budget = 50e6 + objective.cost(Detail::none) * (200 + objective.passes());
+  return objective.cost(Detail::exact) <= budget ? Detail::exact : Detail::diagonal;
+}
+
+// Newton's step. Conjugate gradients stop early once the gap is known to exceed `enough`.
+Descent newton_step(const Objective& objective, const Point& point, Detail detail, double enough) {
+  const VectorAlgebra algebra(objective.executor());
+  if (detail != Detail::exact) {
+    return linear_cg(objective, point, *point.curvature,
+                     {.tolerance = 1e-5, .most_iterations = 5000, .enough = enough});
+  }
+  Descent descent{algebra.sum({{-1, point.curvature->solve(point.gradient)}})};
+  descent.decrease = -algebra.dot(point.gradient, descent.step) / 2;
+  descent.solved = point.curvature->trust.slack == 1;
+  return descent;
+}
+
+}  // namespace
+
+void Convergence::observe(const Point& point, const Estimate& estimate) {
+  if (floor_ < 0) {
+    const double known = objective_.traits().rounding_floor;
+    floor_ = known > 0 ? known : kFullPrecision * std::min(std::abs(point.value), 1.0);
+  }
+  previous_gap_ = std::exchange(gap_, estimate.gap);
+  if (estimate.trust.slack == 1) nullity_ = std::min(nullity_, estimate.trust.nullity);
+}
+
+double Convergence::relative_target(double value) const {
+  return std::max(
+      {tolerance_.value_or(kRelativeGap) * std::abs(value), within_rounding(value), floor_});
+}
+
+double Convergence::target(double value) const {
+  if (tolerance_ || !objective_.traits().likelihood) return relative_target(value);
+  return std::min(relative_target(value), std::max(kAbsoluteGap, 10 * within_rounding(value)));
+}
+
+// The share of the gap that the estimate's step leaves.
+double Convergence::contraction(const Point& point, const Estimate& estimate) const {
+  const double own = estimate.trust.contraction;
+  if (estimate.trust.slack > 1) {
+    return std::isfinite(previous_gap_) ? std::max(own, 4 * estimate.gap / previous_gap_) : 1;
+  }
+  if (objective_.traits().quadratic) return own;
+  const double scale = std::abs(point.value);
+  return std::max(own,
+                  estimate.gap / (objective_.traits().likelihood ? std::min(scale, 1.0) : scale));
+}
+
+bool Convergence::at_full_precision(const Point& point, const Estimate& estimate) const {
+  const double left = estimate.gap * std::min(contraction(point, estimate), 1.0);
+  return left <= std::max(kFullPrecision * std::abs(point.value - estimate.gap), floor_);
+}
+
+// Returns nothing where the estimate is small but cannot be believed.
+std::optional<Verdict> Convergence::judge_trusted(const Point& point,
+                                                  const Estimate& estimate) const {
+  const Traits& traits = objective_.traits();
+  const double gap = std::abs(estimate.gap) * estimate.trust.slack;
+  const double goal = target(point.value - estimate.gap);
+  double left = gap * contraction(point, estimate);
+  // On a quadratic the value after an exact step is known, unless it cancels. Otherwise an untried
+  // step may serve the absolute target, but the relative one is checked on all rows.
+  const bool foreseen = traits.quadratic && estimate.trust.slack == 1 && gap < 0.9999 * point.value;
+  if (std::min(gap, left) > goal || (gap > relative_target(point.value) && !foreseen)) {
+    return Verdict{Kind::open, estimate.gap};
+  }
+  if (traits.quadratic) return Verdict{Kind::within_target, std::min(gap, left), left < gap / 2};
+  if (traits.has_free_weights && estimate.trust.nullity > nullity_) return std::nullopt;
+  double reach = std::sqrt(2 * estimate.gap * estimate.trust.leverage);
+  if (!(reach <= kMostReach / 2)) reach = objective_.reach(point, estimate.step);
+  if (reach > kMostReach) return std::nullopt;
+  left = std::max(left, gap * reach * reach);
+  if (std::min(gap, left) > goal) return Verdict{Kind::open, estimate.gap};
+  return Verdict{Kind::within_target, std::min(gap, left), left < gap / 2};
+}
+
+Verdict Convergence::judge(const Point& point, const Estimate& estimate, bool last) {
+  const double goal = target(point.value);
+  const Verdict open{Kind::open, estimate.gap};
+  if (estimate.bound <= goal) return {Kind::within_target, estimate.bound};
+  if (point.value > hopeless_above_ && !last) return open;
+  const bool smooth = objective_.non_smooth() == nullptr;
+  if (estimate.trust.slack < kInfinity) {
+    const std::optional<Verdict> verdict = judge_trusted(point, estimate);
+    if (verdict && (verdict->kind != Kind::open || !last)) return *verdict;
+    if (!verdict && !smooth && objective_.traits().has_free_weights &&
+        estimate.gap <= kVanishing * std::abs(point.value)) {
+      return {Kind::unbounded};
+    }
+  } else if (!last) {
+    if (estimate.gap > goal / 4) return open;
+    // A few more iterations bring the bound down for less than a look ahead would cost.
+    const bool cheap = objective_.cost(Detail::exact) < 10 * objective_.cost(Detail::none);
+    if (estimate.bound < 1e5 * goal && !cheap) return open;
+  }
+  return smooth ? look_ahead(point) : open;
+}
+
+Verdict Convergence::look_ahead(const Point& from) {
+  const double goal = target(from.value);
+  const Detail detail = detail_ahead(objective_);
+  const bool may_be_unbounded =
+      objective_.traits().has_free_weights && !objective_.traits().quadratic;
+  std::optional<Point> point = objective_.evaluate(from.x, detail);
+  for (int steps = 0; steps < kMostStepsAhead && point && point->curvature; ++steps) {
+    const Descent descent = newton_step(objective_, *point, detail, 4 * goal);
+    const double gap = from.value - point->value + descent.decrease;
+    if (gap > goal) {
+      hopeless_above_ = from.value - 0.5 * std::min(gap - goal, 10 * goal);
+      return {Kind::open, gap};
+    }
+    if (detail == Detail::exact) {
+      const Index nullity = point->curvature->trust.nullity;
+      if (may_be_unbounded && nullity > nullity_) return {Kind::unbounded};
+      nullity_ = std::min(nullity_, nullity);
+    }
+    const double reach = objective_.reach(*point, descent.step);
+    if (reach <= kMostReach) {
+      if (!descent.solved || gap + reach * descent.decrease > goal) break;
+      return {Kind::within_target, gap};
+    }
+    if (may_be_unbounded && descent.decrease <= within_rounding(point->value))
+      return {Kind::unbounded};
+    point = line_search(objective_, *point, descent.step, {.detail = detail});
+  }
+  hopeless_above_ = from.value - 1e-3 * goal;
+  return {};
+}
+
+}  // namespace ogive

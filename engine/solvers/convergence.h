@@ -1,0 +1,65 @@
+// Decides whether a point is within the target gap of the optimum.
+//
+// A solver's own estimate, g' M^-1 g / 2, is believed only if M is near the Hessian and the step
+// stays where a quadratic model holds: an outlier or a separating direction can make the Hessian
+// itself overstate the curvature ahead. Otherwise it takes the prior's bound, or Newton steps made
+// aside, to show that the gap is small.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "engine/objectives/objective.h"
+
+namespace ogive {
+
+struct Estimate {
+  double gap = kInfinity;
+  /// The step that would close the gap. Needed where `trust.slack` is finite.
+  ConstSpan step = {};
+  Curvature::Trust trust = {};
+  /// See `Curvature::gap_bound`.
+  double bound = kInfinity;
+};
+
+struct Verdict {
+  enum class Kind : std::uint8_t { open, within_target, unbounded };
+  Kind kind = Kind::open;
+  double gap = kInfinity;
+  /// Whether the estimate's step is to be taken first, and `gap` is what that leaves.
+  bool after_step = false;
+};
+
+class Convergence {
+ public:
+  Convergence(const Objective& objective, std::optional<double> tolerance)
+      : objective_(objective), tolerance_(tolerance) {}
+
+  /// Call once for each iteration, before anything below.
+  void observe(const Point& point, const Estimate& estimate);
+
+  [[nodiscard]] double target(double value) const;
+  /// Whether the estimate's step would leave nothing but rounding.
+  [[nodiscard]] bool at_full_precision(const Point& point, const Estimate& estimate) const;
+  /// With `last`, the solver cannot go on, so any check is worth its cost.
+  Verdict judge(const Point& point, const Estimate& estimate, bool last);
+
+ private:
+  [[nodiscard]] double relative_target(double value) const;
+  [[nodiscard]] double contraction(const Point& point, const Estimate& estimate) const;
+  [[nodiscard]] std::optional<Verdict> judge_trusted(const Point& point,
+                                                     const Estimate& estimate) const;
+  Verdict look_ahead(const Point& from);
+
+  const Objective& objective_;
+  std::optional<double> tolerance_;
+  double floor_ = -1;
+  double gap_ = kInfinity;
+  double previous_gap_ = kInfinity;
+  /// The least nullity of any exact Hessian so far.
+  Index nullity_ = std::numeric_limits<Index>::max();
+  /// A look ahead has shown that no value above this is within the target.
+  double hopeless_above_ = kInfinity;
+};
+
+}  // namespace ogive

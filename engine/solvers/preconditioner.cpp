@@ -1,0 +1,113 @@
+#include "engine/solvers/preconditioner.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ogive {
+namespace {
+
+// A diagonal usually needs more passes than this, so a Hessian that costs fewer comes first.
+constexpr double kAffordablePasses = 40;
+// When a likelihood has fallen by this share, scores have typically moved by a fifth.
+constexpr double kMoved = 0.02;
+// Iterations over which the rate of progress is measured.
+constexpr std::size_t kWindow = 5;
+
+}  // namespace
+
+Preconditioner::Preconditioner(Run& run, Detail finest)
+    : run_(run), finest_(finest), passes_at_detail_(run.objective.passes()) {
+  const bool affordable =
+      finest >= Detail::sampled && extra_passes(Detail::sampled) < kAffordablePasses;
+  detail_ = affordable ? Detail::sampled : Detail::diagonal;
+  run.start(detail_);
+  adopt();
+}
+
+void Preconditioner::adopt() {
+  curvature_ = run_.point.curvature;
+  passes_at_build_ = run_.objective.passes();
+  value_at_build_ = run_.point.value;
+  stale_ = false;
+}
+
+double Preconditioner::extra_passes(Detail detail) const {
+  return run_.objective.cost(detail) / run_.objective.cost(Detail::none) - 1;
+}
+
+Vector Preconditioner::descent() const {
+  Vector step = curvature_->solve(run_.point.gradient);
+  for (double& entry : step) entry = -entry;
+  return step;
+}
+
+Estimate Preconditioner::estimate(ConstSpan step) const {
+  const Point& point = run_.point;
+  Estimate estimate{-run_.algebra.dot(point.gradient, step) / 2, step, curvature_->trust};
+  // Only the Hessian of this very point is exact.
+  if (point.curvature != curvature_ && !run_.objective.traits().quadratic) {
+    estimate.trust.slack = stale_ ? kInfinity : std::max(estimate.trust.slack, 3.0);
+  }
+  if (estimate.gap <= run_.monitor.target(point.value)) {
+    estimate.bound = curvature_->gap_bound(point.gradient);
+  }
+  return estimate;
+}
+
+// At the recent rate; infinite where there is none.
+double Preconditioner::passes_to_go() const {
+  const auto [first_passes, first_gap] = progress_.front();
+  const auto [passes, gap] = progress_.back();
+  if (!(gap < first_gap)) return kInfinity;
+  const double slack = std::min(curvature_->trust.slack, 1e3);
+  const double left = std::log(std::max(slack * gap / run_.monitor.aim(run_.point.value), 1.0));
+  return (passes - first_passes) * left / std::log(first_gap / gap);
+}
+
+Detail Preconditioner::next_detail(double gap) {
+  const double passes = run_.objective.passes();
+  progress_.push_back({passes, gap});
+  if (progress_.size() > kWindow) progress_.pop_front();
+  const double to_go = passes_to_go();
+  for (const Detail finer : {Detail::sampled, Detail::exact}) {
+    if (finer <= detail_ || finer > finest_) continue;
+    const double price = std::max(extra_passes(finer), 12.0);
+    if (passes - passes_at_detail_ >= price && to_go > price / 2) {
+      passes_at_detail_ = passes;
+      return detail_ = finer;
+    }
+  }
+  if (run_.objective.traits().quadratic) return Detail::none;
+  const double price = extra_passes(detail_);
+  const double age = passes - passes_at_build_ + 1;
+  if (stale_ && age >= price) return detail_;
+  if (to_go < 1 + price) return Detail::none;
+  const double foreseen = run_.point.value - std::min(gap, 0.5 * std::abs(run_.point.value));
+  if (value_at_build_ - foreseen > kMoved * std::abs(foreseen) && age >= 0.4 * price)
+    return detail_;
+  if (to_go < 3 + 2 * price || age < patience_ * (2 + 2 * price)) return Detail::none;
+  patience_ *= 2;
+  return detail_;
+}
+
+bool Preconditioner::advance(Point next) {
+  const Point last = std::exchange(run_.point, std::move(next));
+  const Point& point = run_.point;
+  if (point.curvature) {
+    adopt();
+    return true;
+  }
+  const double slack = std::max(curvature_->trust.slack, 3.0);
+  // Only a step near the target needs the check, and only one above rounding can fail it.
+  const double target = run_.monitor.target(point.value);
+  const double fall = last.value - point.value;
+  if (slack < kInfinity && (progress_.empty() || progress_.back().gap < 1e6 * target) &&
+      fall > 1e-6 * target) {
+    const Vector step = run_.algebra.sum({{1, point.x}, {-1, last.x}});
+    const Vector slopes = run_.algebra.dots({point.gradient, last.gradient}, step);
+    stale_ = curvature_->energy(step) > 2 * slack * (slopes[0] - slopes[1]);
+  }
+  return false;
+}
+
+}  // namespace ogive

@@ -1,0 +1,51 @@
+// Keeps a solver's curvature estimate, and decides when a new or a better one is worth its cost:
+// when the point has moved, or when slow progress has already cost as much as it would.
+#pragma once
+
+#include <deque>
+
+#include "engine/solvers/run.h"
+
+namespace ogive {
+
+class Preconditioner {
+ public:
+  /// Evaluates the run's start, with curvature of no more than `finest` detail.
+  Preconditioner(Run& run, Detail finest);
+
+  [[nodiscard]] const Curvature& curvature() const { return *curvature_; }
+  [[nodiscard]] Detail detail() const { return detail_; }
+  /// -M^-1 gradient, at the run's point.
+  [[nodiscard]] Vector descent() const;
+  /// For the monitor: what `step` would gain.
+  [[nodiscard]] Estimate estimate(ConstSpan step) const;
+
+  /// The detail with which to evaluate the next point, given the gap at this one.
+  Detail next_detail(double gap);
+  /// Moves the run to `next`, and returns whether that brought new curvature.
+  bool advance(Point next);
+
+ private:
+  [[nodiscard]] double extra_passes(Detail detail) const;
+  [[nodiscard]] double passes_to_go() const;
+  void adopt();
+
+  struct Progress {
+    double passes;
+    double gap;
+  };
+
+  Run& run_;
+  Detail finest_;
+  Detail detail_;
+  std::shared_ptr<const Curvature> curvature_;
+  std::deque<Progress> progress_;
+  double passes_at_detail_;
+  double passes_at_build_ = 0;
+  double value_at_build_ = 0;
+  double patience_ = 1;
+  /// The last step showed that M overstates the curvature by more than its slack allows.
+  bool stale_ = false;
+};
+
+}  // namespace ogive
