@@ -22,6 +22,20 @@ struct ClassTotals {
 /// rows, no positive weight, or more than `kMostClasses` classes.
 ClassTotals count_classes(const Dataset& data);
 
+/// The same for targets that are probabilities, of the second class (one column) or of each class.
+/// The classes are 0, 1, ...
+ClassTotals sum_class_shares(const Dataset& data);
+
+struct TargetTotals {
+  double weight = 0;
+  /// For each target, the weighted sums of its values and of their squares.
+  Vector sums;
+  Vector squares;
+};
+
+/// The same for targets that are measurements.
+TargetTotals sum_targets(const Dataset& data);
+
 /// Throws `InputError`, naming the row, unless `weight` is finite and not negative.
 void check_row_weight(double weight, Index row);
 

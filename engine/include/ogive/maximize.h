@@ -23,7 +23,7 @@ struct RowSum {
   std::function<double(Index first, Index end, std::span<const double> point,
                        std::span<double> gradient)>
       shard = {};
-  /// An optional term beside the rows, such as a log-prior.
+  /// An optional term beside the rows, such as a log-prior. Called from one thread at a time.
   Function extra = {};
   /// A rough cost of one row, which sets the size of shards. 0 guesses it from the parameters.
   double nanoseconds_per_row = 0;
