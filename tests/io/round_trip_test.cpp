@@ -4,6 +4,7 @@
 #include <cmath>
 #include <random>
 
+#include "engine/table/cells.h"
 #include "tests/table/fixtures.h"
 
 namespace ogive::testing {
@@ -87,14 +88,13 @@ WrittenTable write_table(Dice& dice) {
 
 Strings cells_of(const Column& column) {
   Strings cells;
-  if (!column.is_text) {
-    for (const double value : column_of(column.values))
+  Cells(column).for_each({column.values.rows}, [&](Index /*row*/, double value) {
+    if (column.is_text) {
+      cells.push_back(column.levels.at(static_cast<Index>(value)));
+    } else {
       cells.push_back(std::isnan(value) ? "" : fmt::to_string(value));
-    return cells;
-  }
-  const auto* codes = static_cast<const std::int32_t*>(column.values.values);
-  for (Index row = 0; row < column.values.rows; ++row)
-    cells.push_back(column.levels.at(codes[row]));
+    }
+  });
   return cells;
 }
 
