@@ -33,6 +33,14 @@ void TrainingArguments::add_to(Command& command) {
   find(command, "--model").help +=
       fmt::format("\n{} (default {})", fmt::join(model_names(), " | "), options.model.model);
   find(command, "--weight").placeholder = "COLUMN";
+  // As scikit-learn spells it.
+  find(command, "--class-weight").set = [this](const std::string& text) {
+    if (text == "balanced") {
+      options.model.balance_classes = true;
+    } else {
+      set_option("class-weight", text, options.model.class_weights);
+    }
+  };
   // Whether a comma separates labels depends on the model, which may come later.
   find(command, "--label").set = [this](auto& text) { options.roles.labels.push_back(text); };
 }

@@ -74,7 +74,9 @@ def test_a_class_whose_rows_all_have_weight_zero_is_dropped(ogive):
     assert coefficients(ogive, data, *PLAIN, "--weight", "n") == pytest.approx(FIT)
 
 
-@pytest.mark.parametrize("option", ["--balance-classes", "--class-weight=0=5,1=3"])
+@pytest.mark.parametrize(
+    "option", ["--balance-classes", "--class-weight=balanced", "--class-weight=0=5,1=3"]
+)
 def test_class_weights(ogive, option):
     found = coefficients(ogive, ogive.table(x=X, y=Y), *PLAIN, option)
     assert found == pytest.approx([log(0.3), log(8)])
