@@ -15,7 +15,7 @@ include(cmake/targets.cmake)
 
 add_subdirectory(engine)
 if(OGIVE_IO)
-  add_subdirectory(cli EXCLUDE_FROM_ALL)
+  add_subdirectory(cli)
 endif()
 if(OGIVE_BENCHMARKS AND EXISTS ${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt)
   add_subdirectory(bench)
