@@ -47,6 +47,15 @@ Coefficients load_coefficients(const Json& parameters) {
   return coefficients;
 }
 
+FitOptions with_idle_prior(FitOptions options, const TrainingData& data) {
+  options.prior = GaussianPrior{};
+  options.strengths.assign(data.encoder.width(), 0);
+  if (const Index classes = std::ssize(data.classes); classes > 2 && !options.reference_class) {
+    options.reference_class = classes - 1;
+  }
+  return options;
+}
+
 PathOptions c_range(const TrainOptions& options, bool for_folds) {
   const std::optional<double> c = given_c(options.model);
   if (for_folds && (c || options.model.prior == PriorKind::none)) {

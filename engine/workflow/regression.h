@@ -16,6 +16,9 @@ Coefficients load_coefficients(const nlohmann::ordered_json& parameters);
 /// The values of C that cross-validation, or else the path, tries.
 PathOptions c_range(const TrainOptions& options, bool for_folds);
 
+/// Cross-validation needs a prior. This is one that holds no weight, for the fit that has none.
+FitOptions with_idle_prior(FitOptions options, const TrainingData& data);
+
 /// `fit`, `path` and `cross_validate` are the library's functions for the model, and `Wrapper` is
 /// its `Predictor`.
 template <class Wrapper>
@@ -50,8 +53,9 @@ Training fit_regression(const TrainingData& data, const TrainOptions& options, c
     return training;
   }
   training.folds = *options.tuning.folds;
-  auto folds = cross_validate(x, y, numbered, c_range(options, true),
-                              FoldOptions{.folds = training.folds}, options.solver);
+  auto folds =
+      cross_validate(x, y, has_prior ? numbered : with_idle_prior(numbered, data),
+                     c_range(options, true), FoldOptions{.folds = training.folds}, options.solver);
   for (std::size_t at = 0; at < folds.c_values.size(); ++at) {
     HeldOut& row =
         training.held_out.emplace_back(HeldOut{.loss = folds.losses[at],
@@ -61,6 +65,7 @@ Training fit_regression(const TrainingData& data, const TrainOptions& options, c
     if (!folds.accuracies.empty()) row.accuracy = folds.accuracies[at];
   }
   training.chosen = folds.best;
+  if (!has_prior) folds.fit = fit(x, y, numbered, options.solver);
   training.model = finish(folds.fit, folds.c_values[folds.best]);
   return training;
 }

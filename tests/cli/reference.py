@@ -5,7 +5,6 @@ import gzip
 import numpy as np
 import pandas as pd
 from scipy import optimize, sparse, special
-from scipy.sparse.linalg import LinearOperator
 
 
 def read_libsvm(path):
@@ -55,6 +54,7 @@ class Objective:
         classes, positions = np.unique(labels, return_inverse=True)
         self.outputs = 1 if len(classes) == 2 else len(classes)
         self.truth = np.eye(len(classes))[positions]
+        self.cached = None, None
 
     def scores(self, point):
         scores = self.x @ point[1:] + point[0]
@@ -70,15 +70,13 @@ class Objective:
         value = -(logs * self.truth).sum() + (point[1:] ** 2).sum() / 2
         return value, self.pull_back(np.exp(logs) - self.truth, point)
 
-    def hessian(self, flat):
-        p = special.softmax(self.scores(flat.reshape(-1, self.outputs)), axis=1)
-
-        def times(vector):
-            direction = vector.reshape(-1, self.outputs).astype(float)
-            change = p * self.scores(direction)
-            return self.pull_back(change - p * change.sum(axis=1, keepdims=True), direction)
-
-        return LinearOperator((flat.size, flat.size), times, dtype=float)
+    def hessian_times(self, flat, vector):
+        if not np.array_equal(flat, self.cached[0]):
+            self.cached = flat, special.softmax(self.scores(flat.reshape(-1, self.outputs)), axis=1)
+        p = self.cached[1]
+        direction = vector.reshape(-1, self.outputs)
+        change = p * self.scores(direction)
+        return self.pull_back(change - p * change.sum(axis=1, keepdims=True), direction)
 
     def minimum(self, start):
         """The objective is convex, so the start only saves time. The prior gives it a curvature
@@ -88,7 +86,7 @@ class Objective:
             self.value_and_gradient,
             start,
             jac=True,
-            hess=self.hessian,
+            hessp=self.hessian_times,
             method="trust-ncg",
             options={"gtol": small},
         )

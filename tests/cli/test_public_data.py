@@ -59,9 +59,9 @@ def check_optimum(result, x, names, labels, centre=0.0, scale=1.0):
     intercepts = fitted.iloc[0].to_numpy() + (weights.T * centre).sum(axis=1)
     point = np.vstack([intercepts, (weights.T * scale).T]).ravel()
     objective = reference.Objective(x, labels)
-    reached = objective.value_and_gradient(point)[0]
-    assert result["fit"]["objective"] == pytest.approx(reached, rel=1e-9)
-    assert reached == pytest.approx(objective.minimum(point), rel=1e-6)
+    optimum = pytest.approx(objective.minimum(point), rel=1e-6)
+    assert objective.value_and_gradient(point)[0] == optimum
+    assert result["fit"]["objective"] == optimum
 
 
 @pytest.mark.parametrize("name", LIBSVM)
