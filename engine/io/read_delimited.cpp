@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <ogive/errors.h>
 
 #include <algorithm>
 #include <cmath>
@@ -42,6 +43,29 @@ void drop_empty_tail(const TableShape& shape, Index fewest, Table& table) {
   }
 }
 
+// In a table of words alone, a second header would pass for a row.
+void refuse_second_header(const TableShape& shape, const Table& table) {
+  std::vector<double> codes;
+  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    const std::vector<std::string>& levels = table.columns[i].levels;
+    if (!shape.has_header || levels.empty()) return;
+    const auto level = std::find(levels.begin(), levels.end(), shape.names[i]);
+    if (level == levels.end()) return;
+    codes.push_back(static_cast<double>(level - levels.begin()));
+  }
+  std::vector<bool> differs(table.rows);
+  for (std::size_t i = 0; i < codes.size(); ++i) {
+    Cells(table.columns[i]).for_each({table.rows}, [&](Index row, double code) {
+      if (code != codes[i]) differs[row] = true;
+    });
+  }
+  const Index row = std::find(differs.begin(), differs.end(), false) - differs.begin();
+  if (row == table.rows || codes.size() < 2) return;
+  throw InputError(
+      fmt::format("{}: the header comes again; remove it, or give the joined files one by one",
+                  table.locate(row)));
+}
+
 }  // namespace
 
 Table read_delimited(const std::string& file, const Chunk& text, const ReadOptions& options,
@@ -59,6 +83,7 @@ Table read_delimited(const std::string& file, const Chunk& text, const ReadOptio
   read_rows(chunks, shape.layout, table, executor);
   drop_empty_tail(shape, shape.has_header ? 1 : std::max<Index>(1, expected.width), table);
   check_utf8(table, executor);
+  refuse_second_header(shape, table);
   return table;
 }
 

@@ -41,8 +41,9 @@ FirstRow judge_first_row(Records records, Index width, const Expectations& expec
 /// of data; over data, only what is plainly a title.
 std::size_t count_title_rows(Records records, Index width, const Expectations& expected);
 
-/// R's `write.table` gives its column of row names no name, and some exports end only the header,
-/// or only the rows, with a separator. Makes such a header `width` wide.
+/// R's `write.table` gives its column of row names no name, NumPy puts `#` before the names, and
+/// some exports end only the header, or only the rows, with a separator. Makes such a header
+/// `width` wide.
 void mend_header(std::vector<Record>& records, Index width, std::string_view file, Notes& notes);
 
 /// Cuts a spreadsheet's line of totals, or the end of a code fence, from the body.

@@ -103,7 +103,11 @@ FirstRow judge_first_row(Records records, Index width, const Expectations& expec
   // Once columns are known, a header made of numbers would repeat their names.
   const bool columns_known = expected.width > 0;
 
-  if (expected.names_in(first, true) > std::max(known, evidence.recurring) ||
+  // Where files were joined end to end, the header recurs as a whole.
+  const bool repeated = std::any_of(records.begin() + 1, records.end(), [&](const Record& record) {
+    return record.cells == first.cells;
+  });
+  if (expected.names_in(first, true) > std::max(known, repeated ? 0 : evidence.recurring) ||
       expected.names_in(first, false) >= std::max<Index>(3, width - width / 4)) {
     return FirstRow::header;
   }

@@ -11,6 +11,8 @@
 namespace ogive {
 namespace {
 
+constexpr std::size_t kMostTitleRows = 64;
+
 std::string_view first_filled(const Record& record) {
   return *std::find_if(record.cells.begin(), record.cells.end() - 1,
                        [](std::string_view cell) { return !cell.empty(); });
@@ -26,11 +28,30 @@ bool is_title(const Record& record, Index width) {
            std::none_of(record.cells.begin(), record.cells.end(), is_quantity)));
 }
 
+// Export details such as `Exported,2024-01-31` can be as wide as the table. A gap and then a full
+// header end them.
+std::optional<std::size_t> header_after_preamble(Records records, Index width,
+                                                 const Expectations& expected) {
+  for (std::size_t i = 0; i < std::min(records.size(), kMostTitleRows); ++i) {
+    const Record& record = records[i];
+    if (i > 0 && record.after_empty_row && record.filled() == width &&
+        record.cells != records[0].cells &&
+        judge_first_row(records.subspan(i), width, expected) == FirstRow::header) {
+      return i;
+    }
+    if (plain_number(first_filled(record)) || record.filled() > 2 ||
+        expected.names_in(record, true) > 0)
+      break;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::size_t count_title_rows(Records records, Index width, const Expectations& expected) {
-  constexpr std::size_t kMostTitleRows = 64;
-  std::optional<std::size_t> header;
+  std::optional<std::size_t> header = header_after_preamble(records, width, expected);
+  if (header) return *header;
+
   for (std::size_t i = 0; i < std::min(records.size(), kMostTitleRows); ++i) {
     const Record& record = records[i];
     if (record.width() != width) continue;
@@ -67,6 +88,7 @@ void mend_header(std::vector<Record>& records, Index width, std::string_view fil
     std::vector<std::string_view>& cells = records[i].cells;
     if (records[i + 1].width() != width || std::any_of(cells.begin(), cells.end(), is_quantity))
       continue;
+    if (std::ssize(cells) == width + 1 && cells[0] == "#") cells.erase(cells.begin());
     while (std::ssize(cells) > width && cells.back().empty()) cells.pop_back();
     if (std::ssize(cells) + 1 != width || records[i + 1].after_empty_row) return;
     const Records rows = Records(records).subspan(i + 1);

@@ -44,7 +44,7 @@ std::span<const char* const> date_formats() {
   static constexpr std::array kFormats = {
       "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d/%m/%Y", "%m/%d/%Y",  "%d.%m.%Y", "%d-%m-%Y",
       "%m-%d-%Y", "%d/%m/%y", "%m/%d/%y", "%d %b %Y", "%b %d, %Y", "%b %d %Y", "%d-%b-%Y",
-      "%d-%b-%y", "%d-%m-%y", "%m-%d-%y", "%y-%m-%d", "%d.%m.%y"};
+      "%d-%b-%y", "%d-%m-%y", "%m-%d-%y", "%y-%m-%d", "%d.%m.%y",  "%Y-%m",    "%b %Y"};
   return kFormats;
 }
 
@@ -62,8 +62,8 @@ std::optional<double> days_of(const std::string& text, const char* format) {
   if (rest == nullptr || (*rest != '\0' && !scan_time(rest, time, fraction))) return std::nullopt;
   const int year = time.tm_year + 1900;
   const auto date = std::chrono::year(year) / (time.tm_mon + 1) / time.tm_mday;
-  // %Y takes two digits as a year of the first century.
-  if (year < 1000 || !date.ok()) return std::nullopt;
+  // %Y takes any number up to four digits, as in the part number 1001-01.
+  if (year < 1500 || year > 2500 || !date.ok()) return std::nullopt;
   const auto seconds = time.tm_hour * 3600L + time.tm_min * 60L + time.tm_sec - time.tm_gmtoff;
   return static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count()) +
          (static_cast<double>(seconds) + fraction) / 86400;

@@ -32,6 +32,8 @@ TEST(Delimited, EveryFormOfATableGivesTheSameRows) {
            "Sales,,\n,,\nx,c,y\n1.5,a,0\n-2,b,1\n30,a,1\n",
            "# made by hand\n# in May\nx,c,y\n1.5,a,0\n-2,b,1\n30,a,1\n",
            "Inputs,,Output\nx,c,y\n1.5,a,0\n-2,b,1\n30,a,1\n",
+           "Exported,2024-01-31,\nBy,Finance,\n,,\nx,c,y\n1.5,a,0\n-2,b,1\n30,a,1\n",
+           "# x c y\n1.5 a 0\n-2 b 1\n30 a 1\n",
            "sep=;\nx;c;y\n1.5;a;0\n-2;b;1\n30;a;1\n",
            "```csv\nx,c,y\n1.5,a,0\n-2,b,1\n30,a,1\n```\n",
            "x,c,y\n1.5,a,0\n-2,b,1\n30,a,1\nTotal,,2\n",
@@ -123,6 +125,11 @@ TEST(Delimited, ARowWithFewValuesIsNoTitle) {
 TEST(Delimited, CountsRowsOfEmptyCells) {
   EXPECT_THAT(train("x,y\n1,0\n,\n2,1\n").notes,
               HasSubstr("skipped 1 row in which every cell is empty"));
+}
+
+TEST(Delimited, ASecondHeaderIsNotARow) {
+  EXPECT_THAT(refusal("c,y\nu,p\nv,q\nc,y\nu,q\n"), HasSubstr(":4: the header comes again"));
+  EXPECT_THAT(refusal("x,y\na,1\n\nx,y\nb,0\nb,1\n"), HasSubstr(":4: the header comes again"));
 }
 
 TEST(Delimited, AWordAmongNumbersIsAnErrorWhereverItIs) {

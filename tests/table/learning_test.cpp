@@ -104,6 +104,7 @@ TEST(Learning, ReadsDatesAsDays) {
                             {"2024-01-31T00:00:00.0Z", "2024-02-02 00:00"}}) {
     EXPECT_EQ(values_of(dates), days) << dates[0];
   }
+  EXPECT_EQ(values_of({"1970-01", "1970-02"}), (std::vector<double>{0, 31}));
   const std::string ambiguous = with_cells({"02/02/2024", "01/02/2024"});
   EXPECT_THAT(refusal(ambiguous),
               HasSubstr(":3: column \"x\": the date \"01/02/2024\" reads two ways"));
