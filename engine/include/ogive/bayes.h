@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ogive/bayes_options.h>
+#include <ogive/errors.h>
 #include <ogive/fit.h>
 
 #include <memory>
@@ -12,11 +13,21 @@
 
 namespace ogive {
 
+/// A value that its column's distribution cannot have, with its place for a front to name.
+class BadValue : public InputError {
+ public:
+  BadValue(Index bad_row, Index bad_column, std::string what_is_wrong);
+
+  Index row;
+  Index column;
+  std::string problem;
+};
+
 /// How sufficient statistics are arranged. It can only grow as rows are added.
 struct BayesLayout {
   /// One for each column; never `automatic`.
   std::vector<Distribution> distributions = {};
-  /// One for each column: its number of levels if it is categorical in a naive model, or 0.
+  /// One for each column: its number of levels if it is categorical, outside a joint table; or 0.
   std::vector<Index> levels = {};
   /// Joint: the combinations seen, one row each, in rising order with NaN last.
   std::vector<double> combinations = {};
@@ -110,14 +121,18 @@ class BayesModel {
   /// Empty if no column has the distribution, and in a joint model.
   [[nodiscard]] ClassParameters parameters(Distribution distribution) const;
   [[nodiscard]] const std::vector<BayesNote>& notes() const;
+  /// Of the training rows, without its constants: what a generative fit maximises. The summary of
+  /// a closed form has no objective (NaN), to save this work.
+  [[nodiscard]] double log_posterior() const;
   /// A double, because that of a joint table can pass any integer.
   [[nodiscard]] double free_parameters() const;
   /// "linear", "quadratic" or "arbitrary". A categorical column is linear in its indicators.
   [[nodiscard]] std::string_view boundary() const;
   /// Where the boundary is linear and no weight is infinite: weights that give the same
   /// probabilities on complete rows, shaped as a logistic model's. A categorical column becomes,
-  /// in its place, one indicator for each level; a binarized column is its 0 or 1.
-  [[nodiscard]] std::optional<Coefficients> linear_weights() const;
+  /// in its place, one indicator for each level; a binarized column is its 0 or 1. Beyond two
+  /// classes, Gaussian weights are `centred` on the mean under the class priors, or on 0.
+  [[nodiscard]] std::optional<Coefficients> linear_weights(bool centred = true) const;
 
   /// Shared full covariance: Fisher's axes, scaled to unit variance within classes, with the
   /// variance between classes along each. There is one for each column that is not redundant.

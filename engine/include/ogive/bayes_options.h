@@ -18,7 +18,7 @@ enum class BayesFamily : std::uint8_t {
 };
 
 enum class Distribution : std::uint8_t {
-  /// Bernoulli for a column of 0 and 1, and Gaussian for any other; but multinomial for all such
+  /// Bernoulli for a column of 0 and 1, and Gaussian for any other; but multinomial for all the
   /// columns of a sparse matrix that is mostly zeros, has no negative value and is not all 0 and 1.
   automatic,
   bernoulli,
@@ -61,14 +61,15 @@ struct BayesOptions {
   /// One for each sorted class, in any scale. By default, each class's share of the weight.
   std::vector<double> class_priors = {};
 
-  /// Naive: by column.
+  /// By column. In a Gaussian model, `automatic` means Gaussian, and a column with another
+  /// distribution is independent of the rest.
   std::vector<Distribution> distributions = {};
-  /// Naive and joint: by column, the pseudo-count that is added to each outcome in each class
+  /// By column, the pseudo-count that is added to each outcome in each class
   /// (scikit-learn's `alpha`). The default is 1, and 0 is maximum likelihood.
   std::vector<double> smoothing = {};
-  /// Naive: by column, the least number of levels of a categorical column (`min_categories`).
+  /// By column, the least number of levels of a categorical column (`min_categories`).
   std::vector<Index> min_levels = {};
-  /// Naive: a Bernoulli column is 1 where it is above this.
+  /// A Bernoulli column is 1 where it is above this. With no `distributions`, all are Bernoulli.
   std::optional<double> binarize = {};
 
   /// Gaussian: full and per class is quadratic discriminant analysis; full and shared is linear.
@@ -80,7 +81,8 @@ struct BayesOptions {
   bool pool_by_priors = false;
   /// Diagonal: this share of each column's own variance, over all classes, is added to it.
   double variance_floor = 1e-9;
-  /// An inverse Wishart prior, worth this many rows, at the pooled variances.
+  /// An inverse Wishart prior, worth this many rows, at the pooled variances. A discriminative
+  /// fit also adds this many rows' worth of the joint likelihood, and so has a finite optimum.
   double prior_rows = 0;
   /// Each covariance becomes (1 - shrinkage) covariance + shrinkage target.
   double shrinkage = 0;

@@ -66,7 +66,7 @@ void for_each_option(EstimateOptions& options, const Visit& visit) {
   visit("scatter", "Scale matrix of an inverse Wishart prior", options.scatter);
 }
 
-/// NaN stands for a number that does not exist, and `Estimate::notes` says why.
+/// NaN stands for a number that does not exist, and `Estimates::notes` says why.
 struct ParameterEstimate {
   /// "p", "rate", "lower", "upper", "mean", "variance" or "covariance".
   std::string name;
@@ -85,7 +85,7 @@ struct NamedValues {
   std::vector<double> values;
 };
 
-struct Estimate {
+struct Estimates {
   /// The weight of the rows that were used, and of those left out for a missing value.
   double weight = 0;
   double missing_weight = 0;
@@ -111,8 +111,8 @@ class Estimator {
               const RuntimeOptions& runtime = {});
   void merge(const Estimator& other);
 
-  [[nodiscard]] Estimate estimate() const;
-  /// Draws from the posterior: `count` rows, with a column for each of `Estimate::parameters`.
+  [[nodiscard]] Estimates estimate() const;
+  /// Draws from the posterior: `count` rows, with a column for each of `Estimates::parameters`.
   [[nodiscard]] std::vector<double> sample_posterior(Index count, Index seed = 0) const;
   /// New data from the distribution at the posterior's mode (its mean, if it has no mode): `count`
   /// rows as wide as the data. A multinomial row holds `trials` counts.
@@ -128,7 +128,7 @@ class Estimator {
 };
 
 /// The estimate from one matrix.
-Estimate estimate(const MatrixView& x, const EstimateOptions& options = {},
-                  const MatrixView& row_weights = {}, const RuntimeOptions& runtime = {});
+Estimates estimate(const MatrixView& x, const EstimateOptions& options = {},
+                   const MatrixView& row_weights = {}, const RuntimeOptions& runtime = {});
 
 }  // namespace ogive

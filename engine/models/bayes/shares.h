@@ -1,0 +1,23 @@
+// The categorical distribution over a run of outcomes, which class priors, categorical columns,
+// word counts and joint tables all are:
+//
+//   p_i = count_i exp(coordinate_i) / sum_j count_j exp(coordinate_j)
+#pragma once
+
+#include "engine/runtime/buffer.h"
+
+namespace ogive::bayes {
+
+/// Writes log p. Empty `coordinates` mean zeros, and all outcomes are equal if none has a count.
+void log_shares(ConstSpan counts, ConstSpan coordinates, Span log_probabilities);
+
+/// sum_i count_i log p_i, over the outcomes that are possible. Adds `sign` times its gradient.
+double shares_log_likelihood(ConstSpan counts, ConstSpan log_probabilities, double sign,
+                             Span gradient);
+
+/// A part of coordinates that may be empty.
+inline ConstSpan run_of(ConstSpan coordinates, Index first, Index count) {
+  return coordinates.empty() ? coordinates : coordinates.subspan(first, count);
+}
+
+}  // namespace ogive::bayes
