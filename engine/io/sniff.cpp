@@ -42,6 +42,14 @@ std::vector<CellKind> kinds_of(Records rows, Index width, char decimal) {
   return kinds;
 }
 
+// A rule under the header, or a row of units for columns that have none.
+bool is_row_of_dashes(const Record& row) {
+  return row.width() > 1 &&
+         std::all_of(row.cells.begin(), row.cells.end(), [](std::string_view cell) {
+           return cell.find_first_not_of("-:") == std::string_view::npos;
+         });
+}
+
 std::string describe(const TableShape& shape, FirstRow first_row) {
   const char separator = shape.layout.dialect.separator;
   std::string text = separator == kNoSeparator ? "one column"
@@ -82,6 +90,7 @@ TableShape sniff_table(const std::string& file, const Chunk& text, const ReadOpt
   }
   rows = rows.subspan(titles);
   const Record& first = rows[0];
+  const Record* above = &first;
   // A first row of another width than most may be the header that the others break.
   if (first.width() != width && std::none_of(first.cells.begin(), first.cells.end(), is_quantity)) {
     width = first.width();
@@ -97,14 +106,19 @@ TableShape sniff_table(const std::string& file, const Chunk& text, const ReadOpt
     }
     width = first.width();
     rows = rows.subspan(1);
+    if (!rows.empty() && is_row_of_dashes(rows[0])) {
+      above = &rows.front();
+      notes.push_back(fmt::format("{}: skipped line {}, which has only dashes", file, above->line));
+      rows = rows.subspan(1);
+    }
   }
   shape.names.resize(width);
-  body = {{shape.has_header ? first.end : first.begin, body.text.data() + body.text.size()},
-          shape.has_header ? first.next_line : first.line};
+  body = {{shape.has_header ? above->end : first.begin, body.text.data() + body.text.size()},
+          shape.has_header ? above->next_line : first.line};
 
-  shape.layout.dialect.decimal = options.decimal.empty()
-                                     ? sniff_decimal(file, rows, shape.layout.dialect.separator)
-                                     : options.decimal[0];
+  shape.layout.dialect.decimal =
+      options.decimal.empty() ? sniff_decimal(file, body, rows, shape.layout.dialect.separator)
+                              : options.decimal[0];
   notes.push_back(fmt::format("{}: {}", file, describe(shape, first_row)));
   drop_footer(shape, file, notes);
   while (!rows.empty() && rows.back().begin >= body.text.data() + body.text.size()) {

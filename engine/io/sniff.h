@@ -30,7 +30,7 @@ TableShape sniff_table(const std::string& file, const Chunk& text, const ReadOpt
 char sniff_separator(const Chunk& text, const Expectations& expected);
 
 /// Throws `InputError` where numbers such as 1,234 read two ways.
-char sniff_decimal(std::string_view file, Records rows, char separator);
+char sniff_decimal(std::string_view file, const Chunk& body, Records rows, char separator);
 
 enum class FirstRow : std::uint8_t { data, header, probably_header };
 

@@ -11,6 +11,27 @@
 
 namespace ogive {
 
+namespace {
+
+// Word processors curl quotes, which would make two words of don't.
+std::string with_straight_quotes(std::string text) {
+  if (is_ascii(text)) return text;
+  for (const auto& [curly, straight] :
+       {std::pair{"‘", '\''}, {"’", '\''}, {"“", '"'}, {"”", '"'}}) {
+    const std::string_view mark = curly;
+    std::size_t size = 0;
+    for (std::size_t i = 0; i < text.size(); ++size) {
+      const bool found = std::string_view(text).substr(i).starts_with(mark);
+      text[size] = found ? straight : text[i];
+      i += found ? mark.size() : 1;
+    }
+    text.resize(size);
+  }
+  return text;
+}
+
+}  // namespace
+
 WordBreaker::WordBreaker(std::function<std::int32_t(std::string_view)> number)
     : number_(std::move(number)) {}
 
@@ -39,7 +60,7 @@ void WordBreaker::add_word(std::string_view word) {
 }
 
 void WordBreaker::break_run(std::string_view run) {
-  const std::string lower = folded(run);
+  const std::string lower = with_straight_quotes(folded(run));
   if (!lower.empty() &&
       std::all_of(lower.begin(), lower.end(), [](char c) { return c >= 'a' && c <= 'z'; })) {
     add_word(lower);

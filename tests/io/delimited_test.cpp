@@ -34,6 +34,7 @@ TEST(Delimited, EveryFormOfATableGivesTheSameRows) {
            "Inputs,,Output\nx,c,y\n1.5,a,0\n-2,b,1\n30,a,1\n",
            "Exported,2024-01-31,\nBy,Finance,\n,,\nx,c,y\n1.5,a,0\n-2,b,1\n30,a,1\n",
            "# x c y\n1.5 a 0\n-2 b 1\n30 a 1\n",
+           "x|c|y\n---|:-:|-\n1.5|a|0\n-2|b|1\n30|a|1\n",
            "sep=;\nx;c;y\n1.5;a;0\n-2;b;1\n30;a;1\n",
            "```csv\nx,c,y\n1.5,a,0\n-2,b,1\n30,a,1\n```\n",
            "x,c,y\n1.5,a,0\n-2,b,1\n30,a,1\nTotal,,2\n",
@@ -154,6 +155,10 @@ TEST(Delimited, ACommaThatReadsTwoWaysIsNotGuessed) {
   EXPECT_THAT(refusal(text), HasSubstr(":2: \"1,234\" reads two ways"));
   EXPECT_EQ(train(text, label("y"), {}, {.decimal = "."}).x(), (Matrix{{1234}, {12}}));
   EXPECT_EQ(train(text, label("y"), {}, {.decimal = ","}).x(), (Matrix{{1.234}, {12}}));
+  EXPECT_THAT(refusal("x;y\n2.143;0\n29;1\n"), HasSubstr(":2: \"2.143\" reads two ways"));
+  EXPECT_THAT(refusal(lines("x;y\n", 300, [](int i) { return i < 299 ? "29;1" : "2.143;0"; })),
+              HasSubstr(":301: \"2.143\" reads two ways"));
+  EXPECT_EQ(train("x;y\n2.143;0\n0.291;1\n").x(), (Matrix{{2.143}, {0.291}}));
   EXPECT_EQ(train("a;b;y\n1.234;0,5;0\n12;1;1\n").x(), (Matrix{{1234, 0.5}, {12, 1}}));
 }
 

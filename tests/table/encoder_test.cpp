@@ -63,6 +63,7 @@ TEST(Encoder, CountsWords) {
             (Strings{"t:,", "t:3.5", "t:5", "t:don't", "t:go", "t:strasse", "t:£"}));
   EXPECT_EQ(trained.x(),
             (Matrix{{1, 0, 1, 1, 2, 0, 1}, {0, 1, 0, 0, 0, 2, 0}, {0, 0, 0, 0, 0, 0, 0}}));
+  EXPECT_EQ(rows_of(trained.apply("DON’T\n").x), (Matrix{{0, 0, 0, 1, 0, 0, 0}}));
   // Lines of text alone are not split at their commas or spaces.
   EXPECT_EQ(rows_of(trained.apply("go, away\n").x), (Matrix{{1, 0, 0, 0, 1, 0, 0}}));
   EXPECT_EQ(rows_of(trained.apply("t\ngo, away\ngo, go\n").x),

@@ -1,11 +1,7 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "engine/io/sniff.h"
-#include "engine/table/formatted_number.h"
 #include "engine/table/numbers.h"
-#include "engine/table/wording.h"
 
 namespace ogive {
 namespace {
@@ -70,33 +66,6 @@ char sniff_separator(const Chunk& text, const Expectations& expected) {
   const std::size_t found = std::string_view(first.begin, first.end).find_first_of("\t;|,");
   const bool one_cell = found == std::string_view::npos || plain_number(first.cells[0], ',');
   return one_cell ? kNoSeparator : first.begin[found];
-}
-
-char sniff_decimal(std::string_view file, Records rows, char separator) {
-  Index points = 0;
-  Index commas = 0;
-  std::optional<LineError> doubt;
-  for (const Record& row : rows) {
-    for (const std::string_view cell : row.cells) {
-      if (cell.find(',') == std::string_view::npos) {
-        // 1.234 may be a whole number with its digits grouped; 1.23 may not.
-        const std::size_t point = cell.find('.');
-        if (point == std::string_view::npos || !plain_number(cell)) continue;
-        points += cell.size() - point != 4 || !formatted_number(cell, ',') ? 1 : 0;
-        continue;
-      }
-      const bool as_point = formatted_number(cell, '.').has_value();
-      const bool as_comma = formatted_number(cell, ',').has_value();
-      if (as_point != as_comma) ++(as_point ? points : commas);
-      if (as_point && as_comma && !doubt) {
-        doubt = {row.line, fmt::format("{} reads two ways; pass --decimal , if the comma marks "
-                                       "decimals, or --decimal . if it marks thousands",
-                                       in_quotes(cell))};
-      }
-    }
-  }
-  if (doubt && points + commas == 0 && separator != ',') fail_at_line(file, *doubt);
-  return commas > points ? ',' : '.';
 }
 
 }  // namespace ogive
