@@ -25,7 +25,7 @@ Status run(Arguments& arguments) {
   Progress progress;
   progress.begin("Reading");
   const TrainingData data = arguments.read();
-  progress.begin("Comparing");
+  progress.begin("Comparing", std::ssize(names_of(Solver{})));
   arguments.options.solver.on_iteration = progress.observer();
   const SolverComparison comparison = compare_solvers(data, arguments.options);
   progress.finish();

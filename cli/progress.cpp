@@ -58,11 +58,13 @@ Progress::Progress() {
   if (isatty(STDERR_FILENO) != 0) thread_ = std::thread([this] { draw_until_finished(); });
 }
 
-void Progress::begin(std::string activity) {
+void Progress::begin(std::string activity, Index expected_fits) {
   const std::lock_guard lock(mutex_);
   activity_ = std::move(activity);
   trace_.clear();
   fits_ = 0;
+  expected_fits_ = expected_fits;
+  started_ = Clock::now();
 }
 
 std::function<bool(const Iteration&)> Progress::observer() {
@@ -105,13 +107,18 @@ std::string Progress::line() const {
   };
   std::string text = fmt::format("{} for {}", activity_, duration_text(since(started_)));
   if (trace_.empty()) return text;
-  if (fits_ > 1) text += fmt::format(", fit {}", fits_);
+  const Index fits = std::min(fits_, expected_fits_);
+  if (expected_fits_ > 1) text += fmt::format(", fit {} of {}", fits, expected_fits_);
   text += fmt::format(": iteration {}, gap {:.1e}", trace_.back().iteration, trace_.back().gap);
-  if (const std::optional<double> left = seconds_left(trace_)) {
-    text += fmt::format(", about {} left{}", duration_text(std::max(*left - since(observed_), 1.0)),
-                        fits_ > 1 ? " in this fit" : "");
+  std::optional<double> left;
+  if (fits == expected_fits_) {
+    left = seconds_left(trace_);
+    if (left) *left -= since(observed_);
+  } else if (fits > 1) {
+    left = since(started_) * static_cast<double>(expected_fits_ - fits + 1) /
+           static_cast<double>(fits - 1);
   }
-  return text;
+  return left ? text + fmt::format(", about {} left", duration_text(std::max(*left, 1.0))) : text;
 }
 
 void handle_signals() {

@@ -21,7 +21,8 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress() { finish(); }
 
-  void begin(std::string activity);
+  /// `expected_fits` need only be rough.
+  void begin(std::string activity, Index expected_fits = 1);
   /// For `SolverOptions::on_iteration`; empty where nothing is shown.
   std::function<bool(const Iteration&)> observer();
   /// Wipes the line, for good.
@@ -42,6 +43,7 @@ class Progress {
   std::vector<Iteration> trace_;
   Clock::time_point observed_;
   Index fits_ = 0;
+  Index expected_fits_ = 1;
   std::thread thread_;
 };
 

@@ -66,7 +66,7 @@ Status run(Arguments& arguments) {
     const Table table = read_table(arguments.test, data.encoder.encoding(), arguments.reading);
     test_rows = encode(data.encoder, table, Labels::required, runtime);
   }
-  progress.begin("Training");
+  progress.begin("Training", arguments.options.expected_fits());
   arguments.options.solver.on_iteration = progress.observer();
   const Training training = train(data, arguments.options);
   progress.begin("Finishing");

@@ -25,7 +25,9 @@ std::string describe_model(const TrainedModel& model) {
   std::string text =
       fmt::format("{}, {}, {}: {}", model.options.model,
                   counted(model.predictor->columns(), "term", "terms"), outputs, short_list(names));
-  if (model.options.reference_class) text += "; reference " + *model.options.reference_class;
+  if (model.options.reference_class && names.size() > 2) {
+    text += "; reference " + *model.options.reference_class;
+  }
   if (model.options.balance_classes) text += "; balanced";
   if (!model.options.class_weights.empty()) text += "; with class weights";
   if (!model.options.lower_bounds.empty() || !model.options.upper_bounds.empty()) {

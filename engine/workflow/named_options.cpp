@@ -93,6 +93,17 @@ FitOptions fit_options_for(const TrainingData& data, const ModelOptions& model,
   }
   if (model.reference_class) {
     fit.reference_class = find_class("--reference-class", *model.reference_class, data.classes);
+    if (data.classes.size() == 2 && fit.reference_class == 1) {
+      notes.push_back(
+          fmt::format("with two classes the weights always score the second, {}; "
+                      "negate them to score the first",
+                      in_quotes(data.classes[1])));
+    }
+  }
+  for (std::size_t at = 0; at < std::min(fit.lower_bounds.size(), fit.upper_bounds.size()); ++at) {
+    if (fit.lower_bounds[at] <= fit.upper_bounds[at]) continue;
+    throw OptionError(
+        fmt::format("--lower is above --upper for {}", in_quotes(data.encoder.term_names()[at])));
   }
   if (warm_start) fit.start = starting_weights(*warm_start, data, notes);
   return fit;

@@ -5,8 +5,11 @@
 
 #include <algorithm>
 
+#include "engine/table/wording.h"
 #include "engine/workflow/family.h"
 #include "engine/workflow/option_fields.h"
+#include "engine/workflow/regression.h"
+#include "kernels/rows.h"
 
 namespace ogive {
 namespace {
@@ -26,6 +29,22 @@ std::vector<std::string> classes_of(const Encoding& encoding, const ModelOptions
   std::vector<std::string> names;
   for (const Index label : encoding.labels) names.push_back(encoding.columns[label].name);
   return names;
+}
+
+// The fit would refuse these too, but could name neither the class nor the line.
+void check_labels(const Table& table, const TrainingData& data, bool fractional) {
+  const std::vector<Index>& labels = data.encoder.encoding().labels;
+  if (data.classes.size() == 1) {
+    throw InputError(fmt::format("{}: every label is {}; a classifier needs at least two classes",
+                                 name_of(table), in_quotes(data.classes[0])));
+  }
+  if (!fractional) return;
+  const EncodedTable& rows = data.rows;
+  kernels::for_each_entry(rows.y, {0, rows.y.rows}, [&](Index row, Index label, double value) {
+    if (value >= 0 && value <= 1) return;
+    fail_at(table, rows.source_rows.empty() ? row : rows.source_rows[row], labels[label],
+            fmt::format("{} is not a probability, from 0 to 1", value));
+  });
 }
 
 void complete(TrainedModel& model, const TrainingData& data, const RuntimeOptions& runtime) {
@@ -57,6 +76,17 @@ Roles TrainOptions::reading_roles() const {
   return result;
 }
 
+Index TrainOptions::expected_fits() const {
+  const auto values = [&](bool for_folds) {
+    const PathOptions range = c_range(*this, for_folds);
+    return range.c_values.empty() ? range.count : std::ssize(range.c_values);
+  };
+  // In doubles, since these counts have not been checked against the data yet.
+  const double folded =
+      static_cast<double>(tuning.folds.value_or(0)) * static_cast<double>(values(true));
+  return 1 + (tuning.path ? values(false) : 0) + static_cast<Index>(std::clamp(folded, 0.0, 1e15));
+}
+
 void TrainOptions::validate() const {
   const Family& family = find_family(model.model);
   refuse_unused(model, family);
@@ -75,11 +105,13 @@ TrainingData prepare(const Table& table, const TrainOptions& options) {
   const Encoder encoder(learn_encoding(table, options.reading_roles(), how, notes));
   EncodedTable rows = encoder.encode(table, Labels::required, how.runtime);
   notes.insert(notes.end(), rows.notes.begin(), rows.notes.end());
-  return {.encoder = encoder,
-          .rows = std::move(rows),
-          .classes = classes_of(encoder.encoding(), options.model),
-          .standardize_by_default = !table.files.empty() && !table.feature_indices,
-          .notes = std::move(notes)};
+  TrainingData data{.encoder = encoder,
+                    .rows = std::move(rows),
+                    .classes = classes_of(encoder.encoding(), options.model),
+                    .standardize_by_default = !table.files.empty() && !table.feature_indices,
+                    .notes = std::move(notes)};
+  check_labels(table, data, options.model.fractional_labels);
+  return data;
 }
 
 Training train(const TrainingData& data, const TrainOptions& options) {

@@ -21,7 +21,7 @@ class Program:
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
         command = [self.path, *map(str, arguments)]
         result = subprocess.run(command, cwd=self.folder, encoding="utf-8", timeout=300, **options)
-        assert result.returncode == status, result.stderr
+        assert status in (result.returncode, None), result.stderr
         return result
 
     def json(self, *arguments, **options):

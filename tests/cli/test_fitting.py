@@ -1,5 +1,6 @@
 """Small fits whose results are known in closed form."""
 
+import json
 from math import log
 
 import pytest
@@ -87,6 +88,8 @@ def test_fractional_labels(ogive):
     options = ("--weight", "n", "--fractional-labels", "-o", "model.json")
     assert coefficients(ogive, data, *PLAIN, *options) == pytest.approx(FIT)
     assert ogive.json("evaluate", "model.json", data)["accuracy"] == pytest.approx(0.75)
+    bad = ogive.table(x=[0, 1], y=[0.5, 1.5])
+    assert "data.csv:3" in ogive.error("train", bad, *PLAIN, "--fractional-labels")
 
 
 def test_offsets_count_in_training_and_prediction(ogive):
@@ -104,7 +107,7 @@ def test_no_features_and_no_intercept(ogive):
 
 
 def test_one_class_and_no_rows(ogive):
-    assert "class" in ogive.error("train", ogive.table(x=X, y=[1] * 8), "--label", "y")
+    assert '"yes"' in ogive.error("train", ogive.table(x=X, y=["yes"] * 8), "--label", "y")
     assert "no " in ogive.error("train", ogive.table(x=[], y=[]), "--label", "y")
 
 
@@ -131,6 +134,20 @@ def test_too_large_a_step_says_so(ogive):
     message = ogive.error("train", ogive.table(x=X, y=Y), *PLAIN, *options, status=3)
     assert "diverged" in message
     assert "step" in message
+
+
+@pytest.mark.parametrize("solver", ["auto", "gradient"])
+def test_a_start_where_every_probability_is_0_or_1_is_no_optimum(ogive, solver):
+    data = ogive.table(x=X, y=Y)
+    far = {"columns": 1, "intercepts": [-900], "weights": [[2000]]}
+    ogive("train", data, *PLAIN, "-o", "model.json")
+    ogive.write(
+        "model.json", json.dumps(json.loads(ogive.read("model.json")) | {"parameters": far})
+    )
+    options = ("--warm-start", "model.json", "--solver", solver)
+    result = ogive.json("train", data, *PLAIN, *options, status=None)
+    assert result["fit"]["stop"] != "no-finite-optimum"
+    assert result["fit"]["converged"] == (result["coefficients"][0] == pytest.approx(FIT, abs=0.01))
 
 
 def test_reference_class(ogive):

@@ -43,7 +43,16 @@ def test_a_report_that_cannot_be_written_replaces_nothing(ogive, churn, earlier)
 def test_a_kill_replaces_nothing(ogive, churn, earlier, ending):
     """Also: progress shows on a terminal, and Ctrl-C wipes it."""
     screen, terminal = pty.openpty()
-    endless = ["--solver", "gradient", "--step", "1e-12", "--min-change", "1e-300", "--max-iter", "1e12"]
+    endless = [
+        "--solver",
+        "gradient",
+        "--step",
+        "1e-12",
+        "--min-change",
+        "1e-300",
+        "--max-iter",
+        "1e12",
+    ]
     with subprocess.Popen(
         [ogive.path, "train", *churn, *earlier, *endless, "--time-limit", "20"],
         cwd=ogive.folder,

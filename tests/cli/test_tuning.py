@@ -35,6 +35,7 @@ def test_a_column_stands_for_all_its_levels(ogive, churn):
     weights = dict(zip(result["terms"], result["coefficients"][0], strict=True))
     assert (weights["plan=family"], weights["plan=yearly"]) == pytest.approx((0.25, 0), abs=1e-12)
     assert '"months"' in ogive.error("train", *churn, "--lower", "moths=0", status=2)
+    assert '"months"' in ogive.error("train", *churn, "--lower=*=1", "--upper=months=0", status=2)
 
 
 def test_each_point_of_a_path_is_the_fit_with_that_c(ogive, churn):

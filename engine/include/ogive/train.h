@@ -27,6 +27,8 @@ struct TrainOptions {
 
   /// The roles to read the training table with.
   [[nodiscard]] Roles reading_roles() const;
+  /// About how many times the solver will run, for a display of progress.
+  [[nodiscard]] Index expected_fits() const;
   /// Throws `OptionError` for all that can be told without the data.
   void validate() const;
 };
