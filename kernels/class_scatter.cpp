@@ -1,5 +1,6 @@
 #include "kernels/class_scatter.h"
 
+#include <bit>
 #include <cmath>
 
 #include "kernels/rows.h"
@@ -51,7 +52,7 @@ HWY_INLINE void add_tile(const double* buffer, Index rows, Index run, Index line
 
 HWY_NOINLINE void empty_buffer(Index columns, double* own, Lookahead ahead) {
   const ScatterLayout at(columns);
-  const auto rows = static_cast<Index>(own[at.waiting]);
+  const auto rows = std::bit_cast<Index>(own[at.waiting]);
   const double* buffer = own + at.buffer;
   own[at.waiting] = 0;
   for (Index line = 0; line < columns; line += kLines) {
@@ -86,14 +87,16 @@ void scatter_of(const T* values, const ClassRows tile, double* classes) {
   const Index stride = tile.rows.row_stride;
   const ScatterLayout at(columns);
   // Buffers fill at uneven times, so each fetches twice the rows that it takes on average.
-  const Index tiles = columns * columns / (2 * kLines * kVectors * kLanes) + columns / kLines + 1;
+  const Index tiles =
+      columns * columns / (2 * kLines * kVectors * kLanes) + columns / (2 * kLines) + 1;
   const Index step = std::min<Index>(2 * stride * Index{sizeof(T)} / tiles, 64);
   for (Index row = 0; row < tile.rows.rows; ++row) {
     if (tile.weights != nullptr && tile.weights[row] == 0) continue;
     const double root = tile.weights == nullptr ? 1 : std::sqrt(tile.weights[row]);
     const T* in = values + row * stride;
     double* own = classes + tile.classes[row] * at.size;
-    const auto waiting = static_cast<Index>(own[at.waiting]++);
+    const auto waiting = std::bit_cast<Index>(own[at.waiting]);
+    own[at.waiting] = std::bit_cast<double>(waiting + 1);
     own[at.roots + waiting] = root;
     double* z = own + at.buffer + waiting * at.run;
     for (Index column = 0; column < columns; column += kLanes) {

@@ -17,9 +17,9 @@ struct ScatterLayout {
 
   Index run;
   Index centre = 0;
-  Index sums = run;          ///< The sum of w d.
-  Index products = 2 * run;  ///< The sum of w d d', from the diagonal rightwards.
-  Index waiting = products + run * run;
+  Index sums = run;                      ///< The sum of w d.
+  Index products = 2 * run;              ///< The sum of w d d', from the diagonal rightwards.
+  Index waiting = products + run * run;  ///< The buffer's rows, as the bits of an integer.
   Index roots = waiting + kPadding;
   Index buffer = roots + kScatterRows;
   Index size = buffer + kScatterRows * run;

@@ -95,6 +95,15 @@ TEST(NaiveBayes, GivenPriorsReplaceTheShares) {
   EXPECT_EQ(model.free_parameters(), 2);
 }
 
+TEST(NaiveBayes, TakesManyUnevenlySpacedLabels) {
+  Rows rows;
+  for (int k = 0; k < 12; ++k) {
+    rows.x.insert(rows.x.end(), {10.0 * k, 10.0 * k + 1});
+    rows.y.insert(rows.y.end(), 2, std::pow(-1.5, k));
+  }
+  EXPECT_EQ(rows.fit({}).predict(rows.view()), rows.y);
+}
+
 const Rows kExclusiveOr{2, {0, 0, 1, 1, 1, 1, 0, 1, 1, 0}, {0, 0, 0, 1, 1}};
 
 TEST(JointBayes, LearnsWhatNoColumnShowsAlone) {

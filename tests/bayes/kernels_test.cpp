@@ -1,5 +1,6 @@
 #include <hwy/targets.h>
 
+#include "kernels/class_positions.h"
 #include "kernels/class_scatter.h"
 #include "kernels/gaussian_scores.h"
 #include "kernels/transpose.h"
@@ -127,6 +128,20 @@ TEST(BayesKernels, AddAndScreenCounts) {
       read.front() = HUGE_VAL;
       EXPECT_FALSE(screen_counts(Type::float64, read.data(), count, {}, nullptr));
     }
+  });
+}
+
+TEST(BayesKernels, FindClasses) {
+  on_every_instruction_set([](Index /*columns*/) {
+    const Vector classes = {-1, 2.5, 7};
+    Vector labels = {7, -1, 7, 2.5, 7, 7, -1, 7};
+    std::vector<std::int32_t> positions(8);
+    Vector totals(3);
+    EXPECT_TRUE(find_classes(labels.data(), 8, classes, positions.data(), totals.data()));
+    EXPECT_THAT(positions, testing::ElementsAre(2, 0, 2, 1, 2, 2, 0, 2));
+    EXPECT_THAT(totals, testing::ElementsAre(2, 1, 5));
+    labels[5] = kNan;
+    EXPECT_FALSE(find_classes(labels.data(), 8, classes, positions.data(), totals.data()));
   });
 }
 

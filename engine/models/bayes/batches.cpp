@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "engine/models/labels.h"
+#include "kernels/class_positions.h"
 
 namespace ogive::bayes {
 namespace {
@@ -40,9 +41,8 @@ Index search_class(const Shard& shard, Index position, double label, ConstSpan c
                                shard.origin + shard.rows[position], label));
 }
 
-void read_classes(const Shard& shard, ConstSpan classes, const double* weights, double* labels,
-                  std::int32_t* positions) {
-  kernels::gather(shard.targets, 0, shard.rows, labels);
+void read_classes(const Shard& shard, ConstSpan classes, const double* weights,
+                  const double* labels, std::int32_t* positions) {
   // Labels are nearly always evenly spaced, and then need no search.
   const auto last = static_cast<double>(classes.size() - 1);
   const double first = classes.front();
@@ -58,7 +58,19 @@ void read_classes(const Shard& shard, ConstSpan classes, const double* weights, 
   }
 }
 
-void add_totals(const Batch& batch, Span totals) {
+// The usual case. The labels are padded with the first class.
+bool read_few_classes(Index rows, ConstSpan classes, double* labels, std::int32_t* positions,
+                      Span totals) {
+  if (std::ssize(classes) > kernels::kFewClasses) return false;
+  const Index padded = kernels::round_up(rows, kernels::kPadding);
+  std::fill(labels + rows, labels + padded, classes[0]);
+  const bool found = kernels::find_classes(labels, padded, classes, positions, totals.data());
+  totals[0] -= static_cast<double>(padded - rows);
+  return found;
+}
+
+void sum_weights(const Batch& batch, Span totals) {
+  std::ranges::fill(totals, 0);
   // Neighbouring rows add to different copies, so that none waits for the last one's store.
   constexpr Index kCopies = 4;
   Vector copies(totals.size() * kCopies);
@@ -76,19 +88,22 @@ void for_each_batch(const Shard& shard, ConstSpan classes, Rows rows,
   const Index most = std::min(kBatchRows, shard.rows.count);
   const bool weighted = !shard.weights.absent() || rows == Rows::complete;
   Buffer<double> weights(weighted ? most : 0);
-  Buffer<double> labels(most);
-  Buffer<std::int32_t> positions(most);
+  Buffer<double> labels(most + kernels::kPadding);
+  Buffer<std::int32_t> positions(labels.size());
   for (Index first = 0; first < shard.rows.count; first += most) {
     Vector totals(classes.size());
     Batch batch{shard.part(first, std::min(most, shard.rows.count - first)), positions.data(),
                 weighted ? weights.data() : nullptr, totals};
     if (weighted) batch.missing_weight = read_weights(batch, rows, weights.data());
     if (shard.targets.absent()) {
-      std::ranges::fill(positions, 0);
+      std::ranges::fill(labels, classes[0]);
     } else {
-      read_classes(batch, classes, batch.row_weights, labels.data(), positions.data());
+      kernels::gather(shard.targets, 0, batch.rows, labels.data());
     }
-    add_totals(batch, totals);
+    const bool counted =
+        read_few_classes(batch.rows.count, classes, labels.data(), positions.data(), totals);
+    if (!counted) read_classes(batch, classes, batch.row_weights, labels.data(), positions.data());
+    if (!counted || weighted) sum_weights(batch, totals);
     use(batch);
   }
 }
