@@ -109,9 +109,13 @@ void mend_header(std::vector<Record>& records, Index width, std::string_view fil
 void drop_footer(TableShape& shape, std::string_view file, Notes& notes) {
   const std::string_view text = shape.body.text;
   const std::string blanks = {' ', '\t', '\r', '\n', shape.layout.dialect.separator};
-  const std::size_t last = text.find_last_not_of(blanks);
-  const std::size_t start = text.find_last_of("\r\n", last) + 1;
-  if (last == std::string_view::npos || start == 0) return;
+  // Only the end is searched, so that a line past the limit costs nothing before its refusal.
+  constexpr std::size_t kLongestFooter = 1 << 20;
+  const std::string_view tail = text.substr(text.size() - std::min(text.size(), kLongestFooter));
+  const std::size_t last = tail.find_last_not_of(blanks);
+  const std::size_t line_end = tail.find_last_of("\r\n", last);
+  if (last == std::string_view::npos || line_end == std::string_view::npos) return;
+  const std::size_t start = text.size() - tail.size() + line_end + 1;
   const Sample footer = take_sample({.text = text.substr(start)}, shape.layout.dialect.separator);
   if (footer.records.empty()) return;
   for (const std::string_view cell : footer.records[0].cells) {
