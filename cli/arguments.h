@@ -19,6 +19,7 @@ struct Plain<std::optional<Field>> : Plain<Field> {};
 template <class Value>
 std::string placeholder_for() {
   if constexpr (std::is_same_v<Value, std::vector<NamedValue>>) return "NAME=X,...";
+  if constexpr (std::is_same_v<Value, std::vector<NamedDistribution>>) return "[COLUMN=]NAME,...";
   if constexpr (std::is_same_v<Value, std::vector<double>>) return "X,...";
   if constexpr (std::is_same_v<Value, std::vector<std::string>>) return "COLUMN,...";
   if constexpr (std::is_same_v<Value, double>) return "X";

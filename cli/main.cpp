@@ -19,7 +19,7 @@ Status run(int count, const char* const* words) {
   try {
     handle_signals();
     const std::vector<Command> commands = {train_command(), predict_command(), evaluate_command(),
-                                           compare_command()};
+                                           compare_command(), estimate_command()};
     const Command* command = parse(commands, count, words);
     return command != nullptr ? command->run() : Status::done;
   } catch (const OptionError& error) {

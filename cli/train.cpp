@@ -9,6 +9,7 @@
 #include "cli/training_arguments.h"
 #include "engine/io/output_file.h"
 #include "engine/io/safe_text.h"
+#include "engine/workflow/bad_values.h"
 
 namespace ogive::cli {
 namespace {
@@ -16,7 +17,9 @@ namespace {
 constexpr const char* kExamples = R"(  ogive train bank.csv --label y -o bank.json
   ogive train a9a.gz --test a9a.t.gz -C 0.1 --json
   ogive train admissions.csv --label admit --categorical rank --prior none
-  ogive train concrete.csv --label strength --model linear --prior laplace --cv 5)";
+  ogive train concrete.csv --label strength --model linear --prior laplace --cv 5
+  ogive train messages.tsv --label 1 --text 2 --model naive-bayes --cv 10
+  ogive train penguins.csv --label species --model gaussian-bayes --shared)";
 
 struct Arguments : TrainingArguments {
   std::optional<std::string> output;
@@ -62,16 +65,21 @@ Status run(Arguments& arguments) {
   const TrainingData data = arguments.read();
   // A fault in the test data is found before the time is spent on training.
   std::optional<EncodedTable> test_rows;
+  Table test_places;
   if (!arguments.test.empty()) {
     const Table table = read_table(arguments.test, data.encoder.encoding(), arguments.reading);
     test_rows = encode(data.encoder, table, Labels::required, runtime);
+    test_places = places_of(table);
   }
   progress.begin("Training", arguments.options.expected_fits());
   arguments.options.solver.on_iteration = progress.observer();
   const Training training = train(data, arguments.options);
   progress.begin("Finishing");
   std::optional<Evaluation> test;
-  if (test_rows) test = evaluate_all(training, *test_rows, runtime);
+  if (test_rows) {
+    screen_rows(training.model, test_places, data.encoder, *test_rows, runtime);
+    test = evaluate_all(training, *test_rows, runtime);
+  }
   progress.finish();
 
   const Summary summary = training.model.summary.value_or(Summary{});
@@ -115,7 +123,7 @@ Command train_command() {
       path_argument("-o,--output", "Save the model to this file", arguments->output),
       paths_argument("--test", "Also evaluate on this data", arguments->test)};
   arguments->add_to(command);
-  add_options(command, "Choosing C", arguments->options.tuning);
+  add_options(command, "Cross-validation, and choosing C", arguments->options.tuning);
   return command;
 }
 

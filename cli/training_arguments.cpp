@@ -41,6 +41,13 @@ void TrainingArguments::add_to(Command& command) {
       set_option("class-weight", text, options.model.class_weights);
     }
   };
+  find(command, "--class-prior").set = [this](const std::string& text) {
+    set_option("class-prior", text == "uniform" ? "*=1" : text, options.model.class_priors);
+  };
+  find(command, "--distribution").help +=
+      fmt::format("\n{}", fmt::join(names_of(Distribution{}), " | "));
+  const auto first_bayes = std::ranges::find(command.arguments, "--distribution", &Argument::names);
+  for (auto one = first_bayes; one->group == "Model"; ++one) one->group = "Bayes classifiers";
   // Whether a comma separates labels depends on the model, which may come later.
   find(command, "--label").set = [this](auto& text) { options.roles.labels.push_back(text); };
 }
@@ -56,9 +63,13 @@ void TrainingArguments::settle() {
   check_data_paths(data, {warm_start.value_or("")});
 }
 
+Table TrainingArguments::read_cells() const {
+  return read_table(data, options.reading_roles(), reading);
+}
+
 TrainingData TrainingArguments::read() {
   if (warm_start) options.warm_start = load_model(*warm_start, reading.runtime);
-  return prepare(read_table(data, options.reading_roles(), reading), options);
+  return prepare(read_cells(), options);
 }
 
 }  // namespace ogive::cli

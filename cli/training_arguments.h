@@ -18,6 +18,7 @@ struct TrainingArguments {
   void add_to(Command& command);
   /// Completes and checks the options, without reading any file.
   void settle();
+  [[nodiscard]] Table read_cells() const;
   /// Loads the warm start, and reads and encodes the data.
   TrainingData read();
 };

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/report/model_traits.h"
 #include "engine/report/sections.h"
 #include "engine/report/text_grid.h"
 
@@ -41,8 +42,9 @@ Index nonzero_weights(const TrainedModel& model) {
 }
 
 std::string coefficients_section(const TrainedModel& model) {
-  if (model.predictor->coefficients() == nullptr) return "";
-  const Coefficients& coefficients = *model.predictor->coefficients();
+  const std::optional<NamedWeights> weights = named_weights(model);
+  if (!weights) return "";
+  const Coefficients& coefficients = weights->coefficients;
   const Index outputs = coefficients.outputs();
   if (outputs > kMostOutputs) {
     return fmt::format("\nThere are {} x {} weights; --json lists them.\n", outputs,
@@ -59,7 +61,7 @@ std::string coefficients_section(const TrainedModel& model) {
     rows.push_back({"(intercept)"});
     for (const double value : coefficients.intercepts) rows.back().push_back(figure(value));
   }
-  const Texts names = model.term_names();
+  const Texts& names = weights->terms;
   const std::vector<Index> shown = terms_to_show(coefficients);
   for (const Index term : shown) {
     rows.push_back({names[term]});

@@ -1,5 +1,6 @@
 #include <ogive/report.h>
 
+#include "engine/report/model_traits.h"
 #include "engine/report/sections.h"
 #include "engine/workflow/regression_prior.h"
 #include "engine/workflow/stored_fields.h"
@@ -34,8 +35,7 @@ Json evaluation_json(const TrainedModel& model, const Evaluation& evaluation) {
   return json;
 }
 
-Json coefficients_json(const TrainedModel& model) {
-  const Coefficients& coefficients = *model.predictor->coefficients();
+Json coefficients_json(const TrainedModel& model, const Coefficients& coefficients) {
   Json rows = Json::array();
   for (Index output = 0; output < coefficients.outputs(); ++output) {
     const auto first = coefficients.weights.begin() + output * coefficients.columns();
@@ -52,7 +52,7 @@ Json problem_json(const Training& training) {
   if (model.training_metrics) json["rows"] = rows_of(*model.training_metrics);
   json[model.classes.empty() ? "targets" : "classes"] = model.output_names();
   json["prior"] = model.describe_prior();
-  json["options"] = as_json(model.options);
+  json["options"] = options_json(model.options);
   json["notes"] = training.notes;
   return json;
 }
@@ -76,7 +76,6 @@ Json cross_validation_json(const Training& training) {
 }
 
 void add_fit(const TrainedModel& model, Json& json) {
-  if (model.predictor->coefficients() != nullptr) json["coefficients"] = coefficients_json(model);
   if (model.summary) json["fit"] = fit_json(*model.summary);
   if (model.training_metrics) json["train"] = scores_json(model, *model.training_metrics);
 }
@@ -88,18 +87,22 @@ void write_training_json(const Training& training, const std::optional<Evaluatio
   const TrainedModel& model = training.model;
   // An object copies its members when it grows, so there is room for all from the start.
   Json json = problem_json(training);
-  json.get_ref<Json::object_t&>().reserve(16);
-  std::vector<std::string> terms = model.term_names();
-  if (model.options.intercept && model.predictor->coefficients() != nullptr) {
-    terms.insert(terms.begin(), "(intercept)");
+  json.get_ref<Json::object_t&>().reserve(24);
+  if (std::optional<NamedWeights> weights = named_weights(model)) {
+    if (model.options.intercept) weights->terms.insert(weights->terms.begin(), "(intercept)");
+    json["terms"] = weights->terms;
+    json["coefficients"] = coefficients_json(model, weights->coefficients);
+  } else {
+    json["terms"] = model.term_names();
   }
-  json["terms"] = terms;
+  add_bayes_json(model, json);
   add_fit(model, json);
   if (test) json["test"] = evaluation_json(model, *test);
   if (!training.held_out.empty()) json["cv"] = cross_validation_json(training);
   for (std::size_t at = 0; at < training.path.size(); ++at) {
     const TrainedModel& point = training.path[at];
     Json entry = {{"C", as_json(given_c(point.options))}, {"nonzero", nonzero_weights(point)}};
+    entry["coefficients"] = coefficients_json(point, *point.predictor->coefficients());
     add_fit(point, entry);
     if (test && at < test->along_path.size()) {
       entry["test"] = scores_json(point, test->along_path[at]);

@@ -88,6 +88,9 @@ std::string held_out_section(const Training& training) {
     if (tried.accuracy) rows.back().push_back(fraction(tried.accuracy));
     remarks.emplace_back(tried.converged ? "" : "(not converged)");
   }
+  for (Texts& row : rows) {
+    if (!training.held_out.front().c) row.front().clear();
+  }
   if (training.held_out.size() > 1) remarks[training.chosen + 1].insert(0, "<- chosen ");
   for (std::string& remark : remarks) remark.erase(remark.find_last_not_of(' ') + 1);
   return fmt::format("\nCross-validation, {} folds\n", training.folds) + text_grid(rows, remarks);

@@ -3,6 +3,7 @@
 
 #include <ogive/report.h>
 
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,6 +11,11 @@
 namespace ogive {
 
 std::string coefficients_section(const TrainedModel& model);
+
+/// These three do nothing for a regression. The lines go under the report's heading.
+std::string bayes_lines(const TrainedModel& model);
+std::string bayes_section(const TrainedModel& model);
+void add_bayes_json(const TrainedModel& model, nlohmann::ordered_json& json);
 
 /// A row for each named set of metrics.
 std::string metrics_section(const TrainedModel& model,

@@ -37,7 +37,7 @@ std::string describe_model(const TrainedModel& model) {
 }
 
 std::string heading(const TrainedModel& model) {
-  return headed_line("Model", describe_model(model)) +
+  return headed_line("Model", describe_model(model)) + bayes_lines(model) +
          (model.summary ? headed_line("Prior", model.describe_prior()) : "");
 }
 
@@ -72,7 +72,8 @@ std::string training_text(const Training& training, const std::optional<Evaluati
     for (const std::string& note : test->notes) text += headed_line("Note", "test data: " + note);
     sets.emplace_back("Test", test->metrics);
   }
-  text += path_section(training, test) + held_out_section(training) + coefficients_section(model);
+  text += path_section(training, test) + held_out_section(training) + bayes_section(model) +
+          coefficients_section(model);
   text += metrics_section(model, sets);
   return test ? text + confusion_section(model, test->metrics) : text;
 }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "engine/table/wording.h"
+#include "engine/workflow/bad_values.h"
 #include "engine/workflow/family.h"
 #include "kernels/rows.h"
 
@@ -101,6 +102,7 @@ EncodedTable encode(const TrainedModel& model, const Table& table, Labels labels
   if (!model.encoder && find_family(model.options.model).form(model.options) != Form::codes) {
     refuse_missing_cells(table, encoder, rows);
   }
+  screen_rows(model, table, encoder, rows, runtime);
   rows.notes.insert(rows.notes.end(), notes.begin(), notes.end());
   return rows;
 }

@@ -4,6 +4,7 @@ namespace ogive {
 
 Family logistic_family();
 Family linear_family();
+Family bayes_family(BayesFamily which);
 
 namespace {
 
@@ -11,6 +12,9 @@ const std::vector<Family>& families() {
   static const std::vector<Family> kFamilies = {
       logistic_family(),
       linear_family(),
+      bayes_family(BayesFamily::naive),
+      bayes_family(BayesFamily::gaussian),
+      bayes_family(BayesFamily::joint),
   };
   return kFamilies;
 }

@@ -69,7 +69,7 @@ TrainedModel read_model(const Json& document) {
 void write_model(const TrainedModel& model, const TextSink& sink, const RuntimeOptions& runtime) {
   model.validate();
   Json document = {{"format", kFormat}, {"version", kVersion}};
-  document["options"] = as_json(model.options);
+  document["options"] = options_json(model.options);
   if (!model.classes.empty()) document["classes"] = model.classes;
   if (model.summary) document["fit"] = as_json(*model.summary);
   if (model.training_metrics) document["train"] = metrics_json(*model.training_metrics);

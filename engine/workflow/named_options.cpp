@@ -15,6 +15,30 @@ namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
+std::vector<double> by_term(std::string_view option, const std::vector<NamedValue>& entries,
+                            double usual, const Encoder& encoder) {
+  if (entries.empty()) return {};
+  const std::vector<std::string> terms = encoder.term_names();
+  std::vector<double> values(terms.size(), usual);
+  for (const NamedValue& entry : entries) {
+    const TermBlock block = find_terms(option, entry.name, encoder, terms);
+    std::fill_n(values.begin() + block.first, block.count, entry.value);
+  }
+  return values;
+}
+
+std::vector<NamedValue> unusual_values(const std::vector<double>& values, double usual,
+                                       const std::vector<std::string>& names = {}) {
+  std::vector<NamedValue> entries;
+  for (std::size_t at = 0; at < values.size(); ++at) {
+    if (values[at] == usual) continue;
+    entries.push_back({at < names.size() ? names[at] : std::to_string(at + 1), values[at]});
+  }
+  return entries;
+}
+
+}  // namespace
+
 Index find_class(std::string_view option, const std::string& name,
                  const std::vector<std::string>& classes) {
   auto found = std::ranges::find(classes, name);
@@ -48,30 +72,6 @@ TermBlock find_terms(std::string_view option, const std::string& name, const Enc
   throw OptionError(fmt::format("{}: {} is not a feature; the terms are {}", option,
                                 in_quotes(name), quoted_list(terms)));
 }
-
-std::vector<double> by_term(std::string_view option, const std::vector<NamedValue>& entries,
-                            double usual, const Encoder& encoder) {
-  if (entries.empty()) return {};
-  const std::vector<std::string> terms = encoder.term_names();
-  std::vector<double> values(terms.size(), usual);
-  for (const NamedValue& entry : entries) {
-    const TermBlock block = find_terms(option, entry.name, encoder, terms);
-    std::fill_n(values.begin() + block.first, block.count, entry.value);
-  }
-  return values;
-}
-
-std::vector<NamedValue> unusual_values(const std::vector<double>& values, double usual,
-                                       const std::vector<std::string>& names = {}) {
-  std::vector<NamedValue> entries;
-  for (std::size_t at = 0; at < values.size(); ++at) {
-    if (values[at] == usual) continue;
-    entries.push_back({at < names.size() ? names[at] : std::to_string(at + 1), values[at]});
-  }
-  return entries;
-}
-
-}  // namespace
 
 FitOptions fit_options_for(const TrainingData& data, const ModelOptions& model,
                            const std::optional<TrainedModel>& warm_start, Notes& notes) {

@@ -87,4 +87,14 @@ void set_option(std::string_view name, std::string_view text, std::vector<NamedV
   if (!pending.empty()) refuse(name, "NAME=NUMBER, or several with commas between", text);
 }
 
+void set_option(std::string_view name, std::string_view text,
+                std::vector<NamedDistribution>& field) {
+  for (const std::string& piece : split_at_commas(text)) {
+    const std::size_t equals = piece.rfind('=');
+    const bool bare = equals == std::string::npos;
+    field.push_back({bare ? "*" : piece.substr(0, equals)});
+    set_option(name, bare ? piece : piece.substr(equals + 1), field.back().distribution);
+  }
+}
+
 }  // namespace ogive

@@ -11,17 +11,25 @@ namespace ogive {
 /// "--tol", or "-C".
 std::string flag_of(std::string_view name);
 
-/// Calls `visit(name, field)` for each option that does not have its default value.
+/// Calls `visit(name, field, default value)` for each option.
 template <class Options, class Visit>
-void for_each_changed_option(Options options, const Visit& visit) {
+void for_each_default(Options& options, const Visit& visit) {
   Options defaults;
   std::vector<const void*> usual;
   for_each_option(defaults, [&](std::string_view /*name*/, std::string_view /*help*/,
                                 const auto& field) { usual.push_back(&field); });
   auto next = usual.begin();
-  for_each_option(options, [&]<class Field>(std::string_view name, std::string_view /*help*/,
-                                            const Field& field) {
-    if (field != *static_cast<const Field*>(*next++)) visit(name, field);
+  for_each_option(options,
+                  [&]<class Field>(std::string_view name, std::string_view /*help*/, Field& field) {
+                    visit(name, field, *static_cast<const Field*>(*next++));
+                  });
+}
+
+/// Calls `visit(name, field)` for each option that does not have its default value.
+template <class Options, class Visit>
+void for_each_changed_option(Options options, const Visit& visit) {
+  for_each_default(options, [&](std::string_view name, const auto& field, const auto& usual) {
+    if (field != usual) visit(name, field);
   });
 }
 
@@ -35,6 +43,9 @@ void set_option(std::string_view name, std::string_view text, std::vector<std::s
 void set_option(std::string_view name, std::string_view text, std::vector<double>& field);
 /// "A=1,B=2". A name may hold commas and equals signs.
 void set_option(std::string_view name, std::string_view text, std::vector<NamedValue>& field);
+/// "A=poisson,B=uniform", or a bare distribution for "*".
+void set_option(std::string_view name, std::string_view text,
+                std::vector<NamedDistribution>& field);
 
 template <class Enum, class = std::enable_if_t<std::is_enum_v<Enum>>>
 void set_option(std::string_view name, std::string_view text, Enum& field) {

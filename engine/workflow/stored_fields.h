@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "engine/workflow/family.h"
 #include "engine/workflow/json_fields.h"
 
 namespace ogive {
@@ -22,6 +23,11 @@ constexpr auto names_of(ColumnKind /*unused*/) {
 void for_each_field(NamedValue& entry, const auto& visit) {
   visit("name", entry.name);
   visit("value", entry.value);
+}
+
+void for_each_field(NamedDistribution& entry, const auto& visit) {
+  visit("name", entry.name);
+  visit("distribution", entry.distribution);
 }
 
 void for_each_field(ModelOptions& options, const auto& visit) {
@@ -80,6 +86,18 @@ void for_each_field(RegressionMetrics& metrics, const auto& visit) {
   visit("r2", metrics.r2);
   visit("target_mse", metrics.target_mse);
   visit("target_r2", metrics.target_r2);
+}
+
+/// Just the options that the model's family takes.
+inline Json options_json(const ModelOptions& options) {
+  const std::vector<std::string_view>& taken = find_family(options.model).options;
+  const Json all = as_json(options);
+  Json json = {{"model", options.model}};
+  for (const auto& member : all.items()) {
+    if (std::ranges::count(taken, std::string_view(member.key())) > 0)
+      json[member.key()] = member.value();
+  }
+  return json;
 }
 
 inline Json metrics_json(const Metrics& metrics) {

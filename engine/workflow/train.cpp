@@ -6,6 +6,8 @@
 #include <algorithm>
 
 #include "engine/table/wording.h"
+#include "engine/workflow/bad_values.h"
+#include "engine/workflow/bayes_columns.h"
 #include "engine/workflow/family.h"
 #include "engine/workflow/option_fields.h"
 #include "engine/workflow/regression.h"
@@ -78,6 +80,7 @@ Roles TrainOptions::reading_roles() const {
 
 Index TrainOptions::expected_fits() const {
   const auto values = [&](bool for_folds) {
+    if (std::ranges::count(find_family(model.model).options, "C") == 0) return Index{1};
     const PathOptions range = c_range(*this, for_folds);
     return range.c_values.empty() ? range.count : std::ssize(range.c_values);
   };
@@ -102,14 +105,21 @@ TrainingData prepare(const Table& table, const TrainOptions& options) {
                             .date_format = options.date_format,
                             .runtime = options.solver.runtime};
   Notes notes = table.notes;
-  const Encoder encoder(learn_encoding(table, options.reading_roles(), how, notes));
+  Roles roles = options.reading_roles();
+  Encoder encoder(learn_encoding(table, roles, how, notes));
+  if (const auto names = categorical_numbers(encoder, options.model); !names.empty()) {
+    roles.categorical.insert(roles.categorical.end(), names.begin(), names.end());
+    notes = table.notes;
+    encoder = Encoder(learn_encoding(table, roles, how, notes));
+  }
   EncodedTable rows = encoder.encode(table, Labels::required, how.runtime);
   notes.insert(notes.end(), rows.notes.begin(), rows.notes.end());
   TrainingData data{.encoder = encoder,
                     .rows = std::move(rows),
                     .classes = classes_of(encoder.encoding(), options.model),
                     .standardize_by_default = !table.files.empty() && !table.feature_indices,
-                    .notes = std::move(notes)};
+                    .notes = std::move(notes),
+                    .places = places_of(table)};
   check_labels(table, data, options.model.fractional_labels);
   return data;
 }

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 from conftest import ROOT
 
-COMMANDS = ["train", "predict", "evaluate", "compare"]
+COMMANDS = ["train", "predict", "evaluate", "compare", "estimate"]
 
 
 def test_version(ogive):
@@ -27,7 +27,13 @@ def test_help_has_examples_and_the_manual_has_every_flag(ogive, command):
         ("fit data.csv", '"fit"'),
         ("train", "DATA"),
         ("predict model.json", "DATA"),
-        ("compare data.csv", "--solvers"),
+        ("compare data.csv --solvers --cv 3", "--cv"),
+        ("estimate data.csv", "--column"),
+        ("estimate data.csv --column x --level 95", "level"),
+        ("train data.csv --model naive-bayes --distribution x=normal", "gaussian"),
+        ("train data.csv --model naive-bayes --smoothing -1", "smoothing"),
+        ("train data.csv --model gaussian-bayes --prior laplace", "--prior"),
+        ("train data.csv --model bayes --discriminative", "--discriminative"),
         ("train - --test -", "standard input"),
         ("train data.csv --lable y", "--lable"),
         ("train data.csv --solver fastest", "newton-cg"),

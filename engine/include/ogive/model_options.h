@@ -1,6 +1,7 @@
 // What is fitted to a table. Unlike `FitOptions`, these name columns and classes.
 #pragma once
 
+#include <ogive/bayes_options.h>
 #include <ogive/option_table.h>
 
 #include <cstdint>
@@ -21,6 +22,14 @@ struct NamedValue {
   double value = 0;
 
   bool operator==(const NamedValue&) const = default;
+};
+
+struct NamedDistribution {
+  /// A column, or "*" for all but the categories.
+  std::string name = {};
+  Distribution distribution = Distribution::automatic;
+
+  bool operator==(const NamedDistribution&) const = default;
 };
 
 /// `for_each_option` below describes each field. An option that the model cannot use is an error.
@@ -44,6 +53,14 @@ struct ModelOptions {
   std::vector<NamedValue> class_weights = {};
   bool balance_classes = false;
   bool fractional_labels = false;
+
+  /// Later entries win.
+  std::vector<NamedDistribution> distributions = {};
+  std::optional<double> smoothing = {};
+  /// Each name is a class, or "*" for all. Classes that are not named share what is left of 1.
+  std::vector<NamedValue> class_priors = {};
+  /// Only the fields that its `for_each_option` lists are read.
+  BayesOptions bayes = {};
 
   bool operator==(const ModelOptions&) const = default;
 };
@@ -87,11 +104,18 @@ void for_each_option(ModelOptions& options, const Visit& visit) {
   visit("balance-classes", "Give every class the same total weight", options.balance_classes);
   visit("fractional-labels", "Labels are probabilities: one column, or one for each class",
         options.fractional_labels);
+  visit("distribution", "The distribution of a column, or of all numbers and words",
+        options.distributions);
+  visit("smoothing", "Pseudo-count for each outcome in each class; the default is 1",
+        options.smoothing);
+  visit("class-prior", "Probability of a class, or uniform; the default is its share of the rows",
+        options.class_priors);
+  for_each_option(options.bayes, visit);
 }
 
 template <class Visit>
 void for_each_option(TuningOptions& options, const Visit& visit) {
-  visit("cv", "Choose C by cross-validation with this many folds", options.folds);
+  visit("cv", "Cross-validate with this many folds, and choose a regression's C", options.folds);
   visit("path", "Also fit along a range of C, and list the fits", options.path);
   visit("c-values", "The values of C to try", options.c_values);
   visit("c-count", "How many values of C to try, spaced evenly in the logarithm", options.c_count);

@@ -41,6 +41,8 @@ struct TrainingData {
   bool standardize_by_default = false;
   /// From the reader and the encoder.
   Notes notes = {};
+  /// The table without its cells, for errors to name a file and line.
+  Table places = {};
 };
 
 TrainingData prepare(const Table& table, const TrainOptions& options);

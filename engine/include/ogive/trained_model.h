@@ -1,6 +1,7 @@
 // A model of any family, together with all that is needed to use it and to say how it came about.
 #pragma once
 
+#include <ogive/bayes.h>
 #include <ogive/encoder.h>
 #include <ogive/fit.h>
 #include <ogive/metrics.h>
@@ -31,6 +32,8 @@ class Predictor {
                                   const PredictOptions& options) const;
   /// Null unless the scores are linear in the features.
   [[nodiscard]] virtual const Coefficients* coefficients() const { return nullptr; }
+  /// Null unless it is a Bayes classifier.
+  [[nodiscard]] virtual const BayesModel* bayes() const { return nullptr; }
 };
 
 using Metrics = std::variant<ClassificationMetrics, RegressionMetrics>;
@@ -64,5 +67,6 @@ TrainedModel trained_model(LogisticModel model, const FitOptions& options = {},
                            std::optional<Summary> summary = {});
 TrainedModel trained_model(LinearModel model, const FitOptions& options = {},
                            std::optional<Summary> summary = {});
+TrainedModel trained_model(BayesModel model, std::optional<Summary> summary = {});
 
 }  // namespace ogive

@@ -1,0 +1,32 @@
+// Every model that suits a table, on the same folds.
+#pragma once
+
+#include <ogive/train.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ogive {
+
+struct ModelRun {
+  /// As it would be typed after `--model`, such as "gaussian-bayes --shared".
+  std::string name = {};
+  /// The fit to all rows. Unset where the model does not suit the data; `refusal` then says why.
+  std::optional<TrainedModel> model = {};
+  std::string refusal = {};
+  HeldOut held_out = {};
+};
+
+struct ModelComparison {
+  std::vector<ModelRun> runs = {};
+  Index folds = 0;
+  /// From the reader and the encoder, for the first model that suits.
+  Notes notes = {};
+};
+
+/// Compares the classifiers, or the regressions if `options` names one. Each option goes to the
+/// models that take it, and `options.tuning.folds` defaults to 5. Throws what the first model does.
+ModelComparison compare_models(const Table& table, const TrainOptions& options);
+
+}  // namespace ogive

@@ -1,0 +1,19 @@
+// Names the file, line and column of a value that a Bayes model refuses.
+#pragma once
+
+#include <ogive/trained_model.h>
+
+namespace ogive {
+
+/// A table's files and line numbers, without its cells.
+Table places_of(const Table& table);
+
+/// Throws an `InputError` that says where in the table the value is.
+[[noreturn]] void refuse_value(const BadValue& error, const Table& places, const Encoder& encoder,
+                               const EncodedTable& rows);
+
+/// Refuses such a value in rows to predict, and notes the values that the model will pass over.
+void screen_rows(const TrainedModel& model, const Table& places, const Encoder& encoder,
+                 EncodedTable& rows, const RuntimeOptions& runtime);
+
+}  // namespace ogive
