@@ -1,0 +1,39 @@
+// A fitted model of any family, and the rows that one is fitted to.
+#pragma once
+
+#include <ogive/train.h>
+
+#include "python/native/arrays.h"
+
+namespace ogive::python {
+
+struct Model {
+  TrainedModel trained = {};
+  Notes notes = {};
+  /// The numbers that stood for the classes in the fit. Empty for a regression that was loaded.
+  std::vector<double> labels = {};
+};
+
+/// An encoder of features alone, with what it noted while it learnt.
+struct TableEncoder {
+  Encoder encoder;
+  Notes notes = {};
+};
+
+/// Borrows from the package's `Rows` tuple. It must be destroyed under the GIL.
+struct Rows {
+  explicit Rows(const nb::tuple& rows);
+
+  /// Gives a model that was fitted to these rows their encoder and notes, if they have any.
+  [[nodiscard]] Model finish(Model model) const;
+
+  Borrowed x;
+  Borrowed y;
+  Borrowed weights;
+  Borrowed offsets;
+  const TableEncoder* table = nullptr;
+  /// Without a table, its encoder names the columns by their positions, from 0.
+  TrainingData data;
+};
+
+}  // namespace ogive::python

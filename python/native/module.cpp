@@ -1,0 +1,27 @@
+#include <ogive/errors.h>
+#include <ogive/runtime_options.h>
+
+#include "python/native/bindings.h"
+
+namespace nb = nanobind;
+
+NB_MODULE(_core, module) {
+  using namespace ogive::python;
+  // Models that a program still holds at its exit are no leak.
+  nb::set_leak_warnings(false);
+  module.attr("version") = OGIVE_VERSION;
+  module.def("default_threads", ogive::default_threads);
+
+  const nb::exception<ogive::InputError> input(module, "InputError", PyExc_ValueError);
+  const nb::exception<ogive::OptionError> option(module, "OptionError", PyExc_ValueError);
+  const nb::exception<ogive::FileError> file(module, "FileError", PyExc_OSError);
+
+  bind_options(module);
+  bind_tables(module);
+  bind_model(module);
+  bind_regression(module);
+  bind_scores(module);
+  bind_read(module);
+  bind_estimate(module);
+  bind_maximize(module);
+}

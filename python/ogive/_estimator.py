@@ -1,0 +1,254 @@
+"""What every estimator shares: its parameters, its input, and its report and file."""
+
+import functools
+import inspect
+import os
+from collections.abc import Callable
+from typing import Any, ClassVar, NoReturn
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from ogive import _core, _options
+from ogive._inputs import CONVERSION, Rows, is_plain, numbers, row_weights
+from ogive._results import (
+    DataWarning,
+    FitSummary,
+    in_python,
+    parse_classes,
+    warn,
+    warn_unless_converged,
+)
+from ogive._table import Table, as_table, has_text
+from ogive._types import Array, Data, Options
+
+SCALARS = frozenset((bool, int, float, str, type(None)))
+# Checking parameters takes as long as a small fit, so those that passed are remembered.
+MOST_REMEMBERED = 1024
+_accepted: set[tuple[Any, ...]] = set()
+
+
+@functools.cache
+def _defaults(cls: type["Estimator"]) -> dict[str, Any]:
+
+    parameters = inspect.signature(cls).parameters
+    return {name: own.default for name, own in parameters.items() if name != "options"}
+
+
+class Estimator(BaseEstimator):  # type: ignore[misc]
+    """The base of Ogive's estimators."""
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = {}
+    method: str
+    options: Options | None
+    n_features_in_: int
+    _model: _core.Model | None = None
+    _encoder: _core.Encoder | None = None
+    _targets: tuple[str, ...] = ()
+    _threads = _options.USUAL_THREADS
+
+    def summary(self, X: Data = None, y: Data = None, sample_weight: Data = None) -> str:
+        """The command line's report: the prior, the fit, notes and coefficients.
+
+        With `X` and `y`, it adds the metrics on those rows.
+        """
+        model = self._whole_model()
+        if X is None:
+            return model.report(None, self._threads)
+        x = self._features(X)
+        rows = Rows(x, self._truth(y), row_weights(sample_weight, x.shape[0]))
+        return model.report(rows, self._threads)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the model file, which `ogive.load`, the command line, C and C++ all read."""
+        self._whole_model().save(os.fsencode(path))
+
+    @property
+    def fit_summary_(self) -> FitSummary | None:
+        """The solver's account of the fit, with its trace. None for given weights."""
+        fields = self._whole_model().summary() if self._model is None else self._model.summary()
+        return None if fields is None else FitSummary.of(fields)
+
+    @property
+    def notes_(self) -> list[str]:
+        """What the fit assumed, left out or mended."""
+        return [in_python(note) for note in self._whole_model().notes]
+
+    @property
+    def term_names_(self) -> Array:
+        """A name for each column of the encoded rows, such as "age" or "plan=basic"."""
+        return np.array(self._whole_model().terms, object)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._model is not None
+
+    def _engine_options(self) -> dict[str, Any]:
+        """Those that the parameters of this kind of estimator stand for."""
+        raise NotImplementedError
+
+    def _truth(self, y: Data) -> Array:
+        """Labels as the engine's metrics take them."""
+        return numbers(y, "y")
+
+    def _current_model(self) -> _core.Model:
+        assert self._model is not None
+        return self._model
+
+    def _whole_model(self) -> _core.Model:
+        """With the names of its classes and columns, which a fit leaves out to save time."""
+        check_is_fitted(self)
+        model = self._current_model()
+        names, classes = model.classes, getattr(self, "classes_", None)
+        if classes is not None:
+            parsed, classes = parse_classes(names), np.asarray(classes)
+            if parsed.dtype != classes.dtype or not np.array_equal(parsed, classes):
+                names = [str(label) for label in classes.tolist()]
+        return model.named(names, list(getattr(self, "feature_names_in_", ())), self._targets)
+
+    def _all_options(self) -> dict[str, Any]:
+        """Checks the parameters, and turns them into the engine's options."""
+        own, defaults = self.__dict__, _defaults(type(self))
+        values = tuple(map(own.get, defaults))
+        kinds = tuple(map(type, values))
+        key = (type(self), values, kinds)
+        if not SCALARS.issuperset(kinds):
+            self._validate_params()
+        elif key not in _accepted:
+            self._validate_params()
+            if len(_accepted) < MOST_REMEMBERED:
+                _accepted.add(key)
+
+        options = self._engine_options()
+        options["solver"] = self.method
+        if own.get("random_state") is not None:
+            options["seed"] = _options.seed_for(own["random_state"])
+        if own.get("n_jobs") is not None:
+            options["threads"] = _options.threads_for(own["n_jobs"])
+        extra = self.options or {}
+        for name in extra.keys() & options.keys():
+            raise _core.OptionError(f"the option {name!r} is set by the estimator's parameters")
+        options.update(extra)
+        options.setdefault("threads", _options.USUAL_THREADS)
+        if own.get("verbose") or "on_iteration" in extra:
+            verbose = own.get("verbose", 0)
+            options["on_iteration"] = _options.watcher(verbose, extra.get("on_iteration"))
+        return options
+
+    def _is_given(self, name: str) -> bool:
+        """Whether a parameter differs from its default."""
+        return bool(self.__dict__[name] != _defaults(type(self)).get(name, self.__dict__[name]))
+
+    def _learn_features(
+        self, X: Data, y: Data, sample_weight: Data, options: dict[str, Any]
+    ) -> tuple[Any, Array | None, _core.Encoder | None]:
+        """The features and weights of a new fit, and the encoder if they needed one."""
+        if y is None:
+            validate_data(self, X, y)
+        self._threads = options["threads"] or 0
+        self._targets = () if type(y) is np.ndarray else _target_names(y)
+        self._model = self._encoder = None
+        self.__dict__.pop("feature_names_in_", None)
+        by_columns = self.options and not _options.COLUMN_OPTIONS.isdisjoint(self.options)
+        if not by_columns and is_plain(X):
+            self.n_features_in_ = X.shape[1]
+            return X, row_weights(sample_weight, X.shape[0]), None
+        if not by_columns and not self._needs_encoder(X):
+            x = validate_data(self, X, **CONVERSION)
+            return x, row_weights(sample_weight, x.shape[0]), None
+
+        table = self._table(X)
+        weights = row_weights(sample_weight, len(table))
+        roles = _merged_roles(table.options, options)
+        encoder = self._guarded(_core.learn_encoder, table, weights, options | roles)
+        for note in encoder.notes:
+            if note.startswith("left out"):
+                warn(in_python(note), DataWarning)
+        self._use_encoder(encoder)
+        return encoder.encode(table, self._threads), weights, encoder
+
+    def _needs_encoder(self, X: Data) -> bool:
+        return has_text(X)
+
+    def _table(self, X: Data) -> Table:
+        return as_table(X)
+
+    def _use_encoder(self, encoder: _core.Encoder) -> None:
+        self._encoder = encoder
+        names = [name for name, _ in encoder.columns]
+        self.n_features_in_ = len(names)
+        if encoder.has_header:
+            self.feature_names_in_ = np.array(names, object)
+
+    def _features(self, X: Data) -> Data:
+        """The features of rows to predict."""
+        if self._encoder is not None:
+            assert self._model is not None
+            if is_plain(X) and self._takes_terms(X.shape[1], self._model.width):
+                return X
+            encoded = self._guarded(self._encoder.encode, as_table(X), self._threads)
+            for note in encoded.notes:
+                if "unseen" in note:
+                    warn(note, DataWarning)
+            return encoded
+        if is_plain(X) and "feature_names_in_" not in self.__dict__:
+            return X
+        check_is_fitted(self)
+        if isinstance(X, Table):
+            X = X.numbers()
+        return validate_data(self, X, reset=False, **CONVERSION)
+
+    def _takes_terms(self, columns: int, terms: int) -> bool:
+        """Whether an array holds encoded rows, as from `read(..., model=)`, or a table's cells."""
+        return columns == terms != self.n_features_in_
+
+    def _guarded(self, call: Callable[..., Any], *arguments: Data) -> Data:
+        try:
+            return call(*arguments)
+        except (_core.InputError, _core.OptionError) as error:
+            raise type(error)(in_python(str(error))) from None
+
+    def _explain(self, error: Exception, x: Data, y: Data = "no_validation") -> NoReturn:
+        """Puts scikit-learn's words for bad input, if it has any, before the engine's."""
+        message = in_python(str(error))
+        if isinstance(error, _core.InputError) and is_plain(x):
+            stand_in = type(self).__new__(type(self))
+            stand_in.__dict__ = self.__dict__.copy()
+            stand_in.__dict__.pop("feature_names_in_", None)
+            finite = "allow-nan" if self.__sklearn_tags__().input_tags.allow_nan else True
+            checks = CONVERSION | {"ensure_all_finite": finite}
+            if not isinstance(y, str):
+                checks["multi_output"] = True
+            try:
+                validate_data(stand_in, x, y, reset=False, **checks)
+            except ValueError as usual:
+                message = f"{str(usual).splitlines()[0]} ({message})"
+        raise type(error)(message) from None
+
+    def _adopt(self, model: _core.Model) -> None:
+        self._model = model
+        if not model.converged:
+            fields = model.summary()
+            assert fields is not None
+            warn_unless_converged(FitSummary.of(fields))
+
+
+def _target_names(y: Data) -> tuple[str, ...]:
+    names = getattr(y, "columns", None)
+    names = [getattr(y, "name", None)] if names is None else list(names)
+    return tuple(names) if all(name and isinstance(name, str) for name in names) else ()
+
+
+def _merged_roles(own: dict[str, Any], options: Options) -> dict[str, Any]:
+    """A table's own roles, which give way for each column that `options` names."""
+    given = {
+        role: [str(name) for name in np.atleast_1d(options[role])]
+        for role in options.keys() & _options.COLUMN_OPTIONS - {"date_format"}
+    }
+    named = {name for names in given.values() for name in names}
+    merged = {} if "only" in given else dict(own)
+    for role in merged.keys() - {"date_format"}:
+        merged[role] = [name for name in merged[role] if name not in named] + given.get(role, [])
+    if "date_format" in options:
+        merged.pop("date_format", None)
+    return merged
