@@ -16,25 +16,25 @@ Summary summary_of(const TrainedModel& model) { return model.summary.value_or(Su
 std::string comparison_text(const ModelComparison& comparison) {
   const bool classifies = comparison.runs.front().held_out.accuracy.has_value();
   std::vector<Texts> rows = {{"Model", "Parameters", "Boundary", classifies ? "Accuracy" : "",
-                              classifies ? "Mean NLL" : "MSE", "Seconds"}};
+                              classifies ? "Mean NLL" : "MSE", "Fit (ms)"}};
   Texts remarks = {"Assumptions"};
   std::string refusals;
   for (const ModelRun& run : comparison.runs) {
     if (!run.model) {
-      refusals += headed_line("Not", run.name + ": " + run.refusal);
+      refusals += headed_line("Skipped", run.name + ": " + run.refusal);
       continue;
     }
     const Summary fit = summary_of(*run.model);
     rows.push_back({run.name, count_text(free_parameters(*run.model)), boundary_of(*run.model),
                     classifies ? fraction(run.held_out.accuracy) : "", figure(run.held_out.loss),
-                    fmt::format("{:.4f}", fit.seconds)});
+                    fmt::format("{:.2f}", 1e3 * fit.seconds)});
     remarks.push_back((fit.converged() && run.held_out.converged ? "" : "(not converged) ") +
                       assumptions_of(*run.model));
   }
   return notes_text(comparison.notes) + refusals +
          (comparison.notes.empty() && refusals.empty() ? "" : "\n") + text_grid(rows, remarks) +
          fmt::format(
-             "\nScores are on held-out rows, in {} folds. Seconds are for one fit to all rows.\n",
+             "\nScores are on held-out rows, in {} folds. The time is for one fit to all rows.\n",
              comparison.folds);
 }
 

@@ -83,6 +83,11 @@ ModelComparison compare_models(const Table& table, const TrainOptions& options) 
         data = prepare(table, chosen);
       }
       if (first) comparison.notes = data->notes;
+      if (first && classifies &&
+          std::ranges::any_of(data->encoder.encoding().columns, &ColumnEncoding::has_missing)) {
+        comparison.notes.emplace_back(
+            "that treatment of missing cells is logistic's; the Bayes models marginalise them");
+      }
       if (candidate.model == kGaussian) require_numbers(candidate, *data);
       TrainedModel model = train(*data, chosen).model;
       chosen.model = model.options;
