@@ -64,6 +64,7 @@ Json save_bayes_state(const BayesState& state) {
   });
   json["columns"] = as_json(runs_of(state));
   json["pairwise"] = state.layout.pairwise;
+  json["held"] = state.held;
   for_each_array(state, [&](const char* name, const std::vector<double>& values) {
     if (!values.empty()) json[name] = pack_numbers(values);
   });
@@ -75,6 +76,7 @@ BayesState load_bayes_state(const Json& parameters) {
   BayesOptions& options = state.options;
   read_json(parameters.at("family"), options.family);
   read_json(parameters.at("pairwise"), state.layout.pairwise);
+  read_json(parameters.at("held"), state.held);
   for_each_option(options, [&](const char* name, const char* /*help*/, auto& field) {
     if (parameters.contains(name)) read_json(parameters.at(name), field);
   });

@@ -181,12 +181,37 @@ TEST(BayesModels, DiscriminativeTrainingRaisesTheConditionalLikelihood) {
   }
 }
 
-TEST(BayesModels, SeparableClassesHaveNoDiscriminativeOptimum) {
-  const Rows rows{1, {0, 2, 4, 6}, {0, 0, 1, 1}};
-  EXPECT_EQ(fit_bayes(rows.view(), rows.y, {.discriminative = true}).summary.stop,
-            Stop::no_finite_optimum);
-  EXPECT_TRUE(fit_bayes(rows.view(), rows.y, {.prior_rows = 1, .discriminative = true})
-                  .summary.converged());
+TEST(BayesModels, NoSmallMoveImprovesADiscriminativeFitWithMissingValues) {
+  const Rows rows = with_gaps(correlated_rows(400, 3, 2), 0.2);
+  const auto loss = [&](const BayesState& state) {
+    const Vector p = probabilities(BayesModel(state), rows.view());
+    double sum = 0;
+    for (Index row = 0; row < 400; ++row)
+      sum -= std::log(p[2 * row + static_cast<Index>(rows.y[row])]);
+    return sum;
+  };
+  for (BayesOptions options : {kQuadratic, kLinear, kDiagonal}) {
+    options.discriminative = true;
+    const auto [model, summary] = fit_bayes(rows.view(), rows.y, options);
+    ASSERT_TRUE(summary.converged()) << summary.reason;
+    const double least = loss(model.state());
+    EXPECT_NEAR(summary.objective, least, model.state().held ? 0.5 : 1e-6);
+    for (std::size_t at = 0; at < 2 * model.state().displacement.size(); ++at) {
+      BayesState moved = model.state();
+      moved.displacement[at / 2] += at % 2 == 0 ? 0.01 : -0.01;
+      // The weak prior may hold back a slope of a few hundredths.
+      EXPECT_GT(loss(moved), least - 5e-4);
+    }
+  }
+}
+
+TEST(BayesModels, ADiscriminativeFitSaysWhenOnlyAPriorHoldsIt) {
+  const Rows rows{1, {0, 2, 3, 5}, {0, 0, 1, 1}};
+  const BayesModel separated = rows.fit({.discriminative = true});
+  ASSERT_EQ(separated.notes().size(), 1);
+  EXPECT_THAT(separated.notes()[0].text, HasSubstr("separable"));
+  EXPECT_THAT(probabilities(separated, Vector{2}), near({1, 0}, 0.01));
+  EXPECT_THAT(rows.fit({.prior_rows = 1, .discriminative = true}).notes(), testing::IsEmpty());
 }
 
 TEST(BayesModels, SayWhereInputIsWrong) {

@@ -48,6 +48,8 @@ struct BayesState {
   std::vector<double> shrinkages = {};
   /// Where a solver ended, relative to the closed form. Empty for the closed form itself.
   std::vector<double> displacement = {};
+  /// Whether a discriminative fit found no optimum in reach, and so kept its weak prior.
+  bool held = false;
 };
 
 /// Something that was done to keep a model usable, such as shrinking a singular covariance.

@@ -82,7 +82,7 @@ struct BayesOptions {
   /// Diagonal: this share of each column's own variance, over all classes, is added to it.
   double variance_floor = 1e-9;
   /// An inverse Wishart prior, worth this many rows, at the pooled variances. A discriminative
-  /// fit also adds this many rows' worth of the joint likelihood, and so has a finite optimum.
+  /// fit also adds this many rows' worth of the joint likelihood.
   double prior_rows = 0;
   /// Each covariance becomes (1 - shrinkage) covariance + shrinkage target.
   double shrinkage = 0;

@@ -43,7 +43,7 @@ double gather_errors(const Product& model, const Batch& batch, Span missed, Span
   const auto gather = [&](const std::int32_t* labels, const double* weights, Span statistics) {
     Vector totals(classes);
     for (Index row = 0; row < rows; ++row) totals[labels[row]] += weights[row];
-    model.gather({batch, labels, weights, totals}, statistics);
+    model.gather_expected({batch, labels, weights, totals}, statistics);
   };
   gather(batch.classes, misses.data(), missed);
   for (Index k = 0; k < classes; ++k) {

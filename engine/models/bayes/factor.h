@@ -93,6 +93,8 @@ class Factor {
   virtual double log_likelihood(const Cells& /*cells*/, double /*sign*/, Span /*gradient*/) const {
     return 0;
   }
+  /// As `gather`, but such that the gradient above is exactly that of the rows' scores, here.
+  virtual void gather_expected(const Batch& batch, Span cells) const { gather(batch, cells); }
   /// The cells with the prior's pseudo-rows added: their log-likelihood is the log-posterior.
   [[nodiscard]] Cells posterior() const { return {posterior_, class_weights_}; }
 

@@ -21,6 +21,7 @@ class FullGaussian final : public Cloned<FullGaussian, PairMoments> {
   /// Each class's b, and then the rows of each covariance's A.
   [[nodiscard]] Vector curvatures() const override;
   void displace(ConstSpan coordinates) override;
+  void gather_expected(const Batch& batch, Span cells) const override;
   double log_likelihood(const Cells& cells, double sign, Span gradient) const override;
 
   [[nodiscard]] Axes discriminant_axes(BetweenClasses between, ConstSpan priors) const;

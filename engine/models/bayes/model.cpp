@@ -38,10 +38,10 @@ BayesModel::Parts::Parts(BayesState checked) : state(std::move(checked)), produc
     throw InputError("the model's displacement does not agree with its layout");
   }
   product.displace(state.displacement);
-  if (state.options.discriminative && state.layout.pairwise) {
-    notes.push_back(
-        {"Rows with a missing value shape the closed form, but not the discriminative fit"});
-  }
+  if (!state.held) return;
+  notes.push_back(
+      {"The conditional likelihood has no optimum in reach, as with separable classes, so a weak "
+       "prior about the closed form holds the fit; prior-rows sets a stronger one"});
 }
 
 BayesModel::BayesModel(BayesState state) {

@@ -61,9 +61,9 @@ double Problem::rows_term(const Shard& shard, ConstSpan x, Span gradient) const 
     }
     Vector mistaken(model.size());
     double loss = 0;
-    for_each_batch(
-        shard, options.classes, state_.layout.pairwise ? Rows::complete : Rows::all,
-        [&](const Batch& batch) { loss += gather_errors(model, batch, statistics, mistaken); });
+    for_each_batch(shard, options.classes, Rows::all, [&](const Batch& batch) {
+      loss += gather_errors(model, batch, statistics, mistaken);
+    });
     model.log_likelihood(statistics, -1, slopes);
     model.log_likelihood(mistaken, 1, slopes);
     return loss;
@@ -92,19 +92,6 @@ double Problem::whole_term(bool beside_rows, ConstSpan x, Span gradient) const {
     if (state_.options.discriminative) share = state_.options.prior_rows / weight();
     return penalty - model.log_prior(state_.statistics, share, -1, slopes);
   });
-}
-
-// A loss this small means that every row is classified with near certainty, and only a prior stops
-// the parameters from going on for ever.
-bool Problem::separates(ConstSpan x, double objective, Index rows) const {
-  constexpr double kNearZero = 0.02;
-  const BayesOptions& options = state_.options;
-  const bool unsmoothed = !options.smoothing.empty() && std::ranges::max(options.smoothing) == 0;
-  const bool unbounded =
-      mode_.find(Distribution::gaussian) != nullptr ? options.prior_rows == 0 : unsmoothed;
-  Vector gradient(size());
-  const double loss = objective - whole_term(true, x, gradient);
-  return unbounded && loss < kNearZero * std::min(1.0, weight() / static_cast<double>(rows));
 }
 
 }  // namespace ogive::bayes

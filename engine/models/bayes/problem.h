@@ -21,9 +21,6 @@ class Problem {
   /// Minus the log-posterior or, beside the rows' term, minus the log-prior.
   double whole_term(bool beside_rows, ConstSpan x, Span gradient) const;
 
-  /// Whether a conditional fit with this objective shows that there is no finite optimum.
-  [[nodiscard]] bool separates(ConstSpan x, double objective, Index rows) const;
-
  private:
   [[nodiscard]] double weight() const;
   double gauge_penalty(ConstSpan coordinates, Span slopes) const;

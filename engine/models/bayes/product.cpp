@@ -79,6 +79,12 @@ void Product::gather(const Batch& batch, Span statistics) const {
   }
 }
 
+void Product::gather_expected(const Batch& batch, Span statistics) const {
+  for (std::size_t f = 0; f < factors_.size(); ++f) {
+    factors_[f]->gather_expected(batch, statistics.subspan(first_[f], first_[f + 1] - first_[f]));
+  }
+}
+
 void Product::merge(Span earlier, ConstSpan later) const {
   for (std::size_t f = 0; f < factors_.size(); ++f) {
     const Index cell = factors_[f]->cell_size();

@@ -37,6 +37,7 @@ class Product {
   Vector lay_out_coordinates();
   [[nodiscard]] std::vector<Run> gauges() const;
   void displace(ConstSpan coordinates);
+  void gather_expected(const Batch& batch, Span statistics) const;
   double log_likelihood(ConstSpan statistics, double sign, Span gradient) const;
   double log_posterior(double sign, Span gradient) const;
   /// The log-posterior less the log-likelihood of `statistics`. If `gaussian_share` is given, the

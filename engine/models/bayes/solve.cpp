@@ -1,10 +1,13 @@
 // Runs a solver on a Bayes model. Many parameters give the same conditional probabilities, so that
 // likelihood has flat, curved valleys, in which no solver can show that it has converged. It is
 // therefore minimised in rounds, each tethered weakly to where it starts (the proximal point
-// method).
+// method). If the rounds do not close in, the valley runs on without end, and the first round's
+// result stands: the optimum under a weak Gaussian prior about the closed form.
 #include <algorithm>
+#include <cmath>
 
 #include "engine/models/bayes/problem.h"
+#include "engine/models/bayes/scaled_objective.h"
 #include "engine/models/bayes/training.h"
 #include "engine/objectives/shard_sum.h"
 #include "engine/solvers/minimize.h"
@@ -15,7 +18,13 @@ namespace {
 // The tether's curvature over the joint likelihood's: well above the noise of a Hessian from
 // differences, and well below the conditional likelihood's own.
 constexpr double kTether = 1e-5;
-constexpr int kMostRounds = 200;
+// Where the likelihood curves as much as the tether, each round's stretch is a quarter of the last.
+constexpr double kMostContraction = 0.25;
+// At the closed form the joint likelihood curves by about 1, and by at least a half.
+constexpr double kLeastJointCurvature = 0.1;
+// A tenth of the usual targets for the gap, since each round has an error of its own.
+constexpr double kRelativeGap = 1e-7;
+constexpr double kAbsoluteGap = 1e-3;
 
 double tether(ConstSpan anchor, ConstSpan x, Span gradient) {
   double value = 0;
@@ -37,6 +46,40 @@ void continue_from(const Summary& earlier, Summary& round) {
   round.seconds += earlier.seconds;
 }
 
+// `objective` is tethered to `anchor`, which starts at the closed form. Sets `held` if the result
+// is the first round's.
+Solution minimize_in_rounds(const Objective& objective, Vector start, const SolverOptions& options,
+                            Vector& anchor, bool& held) {
+  SolverOptions left = options;
+  if (!options.tolerance) {
+    const double scale = std::abs(objective.evaluate(anchor, Detail::none).value);
+    left.tolerance = std::min(kRelativeGap, kAbsoluteGap / scale);
+  }
+  Solution first = minimize(objective, std::move(start), left);
+  Solution last = first;
+  for (double previous = kInfinity; last.summary.converged();) {
+    const double stretch = tether(anchor, last.x, {});
+    // The next round can gain at most twice this.
+    if (stretch <= last.summary.trace.back().target_gap) {
+      last.summary.objective -= stretch;
+      return last;
+    }
+    if (options.max_iterations)
+      left.max_iterations = *options.max_iterations - last.summary.iterations;
+    if (options.time_limit) left.time_limit = *options.time_limit - last.summary.seconds;
+    if (stretch > kMostContraction * previous || left.max_iterations.value_or(1) <= 0 ||
+        left.time_limit.value_or(1) <= 0)
+      break;
+    previous = stretch;
+    anchor = last.x;
+    Solution next = minimize(objective, anchor, left);
+    continue_from(last.summary, next.summary);
+    last = std::move(next);
+  }
+  held = first.summary.converged() && last.summary.stop != Stop::cancelled;
+  return held ? std::move(first) : std::move(last);
+}
+
 }  // namespace
 
 Summary solve(BayesState& state, const Dataset& data, const SolverOptions& options) {
@@ -44,7 +87,8 @@ Summary solve(BayesState& state, const Dataset& data, const SolverOptions& optio
   const bool discriminative = state.options.discriminative;
   // The log-posterior depends on the rows only through their statistics, which are known.
   const bool by_rows = discriminative || options.solver == Solver::stochastic;
-  Vector anchor;
+  const double earlier_passes = data.passes();
+  Vector anchor(discriminative ? problem.size() : 0);
   ShardSum sum{.parameters = problem.size(), .likelihood = true};
   sum.extra = [&](ConstSpan x, Span gradient) {
     return problem.whole_term(by_rows, x, gradient) + tether(anchor, x, gradient);
@@ -58,41 +102,16 @@ Summary solve(BayesState& state, const Dataset& data, const SolverOptions& optio
     sum.nanoseconds_per_row = static_cast<double>(state.options.classes.size()) *
                               (20 + 3 * nanoseconds_per_row(state, data.shape()));
   }
-  const std::unique_ptr<Objective> objective = shard_sum_objective(data, std::move(sum));
+  const std::unique_ptr<Objective> objective = scaled_objective(
+      shard_sum_objective(data, std::move(sum)), discriminative ? kTether : kLeastJointCurvature,
+      options.solver == Solver::newton);
 
-  Solution solution{discriminative && !options.random_start ? Vector(problem.size())
-                                                            : problem.distant_start(options.seed),
-                    {}};
-  SolverOptions left = options;
-  for (int round = 1;; ++round) {
-    if (discriminative) anchor = solution.x;
-    const Summary earlier = std::move(solution.summary);
-    solution = minimize(*objective, std::move(solution.x), left);
-    Summary& summary = solution.summary;
-    continue_from(earlier, summary);
-    if (!discriminative) break;
-    // The next round can gain at most about twice what the tether costs now.
-    const double held_back = tether(anchor, solution.x, {});
-    summary.objective -= held_back;
-    if (problem.separates(solution.x, summary.objective, data.shape().rows)) {
-      summary.stop = Stop::no_finite_optimum;
-      summary.reason =
-          "the classes are separable, so the conditional likelihood has no finite optimum; add a "
-          "prior, such as prior-rows 1 for Gaussian columns or smoothing 1 for the others";
-    }
-    if (!summary.converged() || held_back <= 0.01 * summary.trace.back().target_gap) break;
-    if (options.max_iterations) left.max_iterations = *options.max_iterations - summary.iterations;
-    if (options.time_limit) left.time_limit = *options.time_limit - summary.seconds;
-    const bool out_of_time = left.time_limit.value_or(1) <= 0;
-    if (round < kMostRounds && !out_of_time && left.max_iterations.value_or(1) > 0) continue;
-    summary.stop = out_of_time ? Stop::time_limit : Stop::iteration_limit;
-    summary.gap = std::max(summary.gap, 2 * held_back);
-    summary.reason =
-        "the conditional likelihood is still rising; raise the limit, or add a prior such as "
-        "prior-rows 1";
-    break;
-  }
-  solution.summary.passes = data.passes();
+  Vector start =
+      discriminative && !options.random_start ? anchor : problem.distant_start(options.seed);
+  Solution solution =
+      discriminative ? minimize_in_rounds(*objective, std::move(start), options, anchor, state.held)
+                     : minimize(*objective, std::move(start), options);
+  solution.summary.passes = by_rows ? data.passes() : earlier_passes;
   state.displacement = problem.coordinates(solution.x);
   return std::move(solution.summary);
 }
