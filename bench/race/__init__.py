@@ -1,0 +1,1 @@
+"""Races Ogive against its peers. docs/performance.md describes the method."""
