@@ -109,7 +109,10 @@ def _host(pipe: Connection, library: Library) -> None:
         return
     pipe.send("")
     while True:
-        job = pipe.recv()
+        try:
+            job = pipe.recv()
+        except EOFError:
+            return
         if (child := os.fork()) == 0:
             signal.signal(signal.SIGINT, signal.SIG_DFL)
             try:

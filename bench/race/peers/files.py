@@ -27,7 +27,7 @@ LIBLINEAR_COMMAND = Library("liblinear-train", partial(_require, "liblinear-trai
 
 
 def prepare_reader(package: str, path: Path, _problem: Problem) -> Runner:
-    """The answer is each feature's sum. A peer's table is not turned into a matrix on the clock."""
+    """The answer is each feature's sum. No table is turned into a matrix on the clock."""
     module = import_module(package)
     if package == "ogive":
         return Runner(
