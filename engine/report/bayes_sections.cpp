@@ -71,7 +71,7 @@ std::string bayes_lines(const TrainedModel& model) {
 std::string bayes_section(const TrainedModel& model) {
   const BayesModel* bayes = model.predictor->bayes();
   if (bayes == nullptr) return "";
-  const std::string too_many =
+  std::string too_many =
       "\nThe classes' own parameters are too many to show; --json lists them.\n";
   if (bayes->class_count() > kMostClasses) return too_many;
   std::vector<Texts> rows = {{"Parameter"}, {"class prior"}};
