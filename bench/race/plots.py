@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from pathlib import Path
 
+import numpy as np
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
@@ -27,8 +28,9 @@ def draw(path: Path, outcomes: list[Outcome]) -> None:
         axes.axhline(GAP, color="grey", linestyle="--", linewidth=0.8)
         for result in outcome.results:
             if result.curve:
-                points = sorted((seconds, max(gap, FLOOR)) for seconds, gap in result.curve)
+                times, gaps = zip(*sorted(result.curve), strict=True)
+                best_so_far = np.maximum(np.minimum.accumulate(gaps), FLOOR)
                 colour = colours.get(result.name, "black")
-                (legend[result.name],) = axes.plot(*zip(*points, strict=True), ".-", color=colour)
+                (legend[result.name],) = axes.plot(times, best_so_far, ".-", color=colour)
     figure.legend(legend.values(), legend.keys(), loc="outside right upper")
     figure.savefig(path, dpi=90)

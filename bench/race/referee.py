@@ -20,6 +20,8 @@ from race.worker import Host, Worker
 HEAT_ABOVE, HEAT_STRIDE = 100e6, 25
 # A peer goes on from the heat if it took at most this many times as long as the winner.
 HEAT_MARGIN = 2.0
+# So that one peer's variants cannot fill a final.
+MOST_VARIANTS = 2
 # A first run is colder than the best of several, so it may exceed the time to beat by this much.
 COLD_FACTOR, COLD_SECONDS = 1.2, 0.02
 # Looser tolerances than Ogive's default, to draw its curve.
@@ -110,7 +112,9 @@ class Referee:
         ranked = sorted(zip(peers, outcome.heat, strict=True), key=lambda pair: rank(pair[1]))
         limit, finalists = HEAT_MARGIN * rank(ranked[0][1])[0], list[Entrant]()
         for peer, result in ranked:
-            if len(finalists) < self.finalists and rank(result)[0] <= limit:
+            room = len(finalists) < self.finalists
+            variants = sum(other.name == peer.name for other in finalists)
+            if room and variants < MOST_VARIANTS and rank(result)[0] <= limit:
                 finalists.append(replace(peer, tolerance=result.tolerance or peer.tolerance))
             else:
                 note = result.note or "out in the heat"

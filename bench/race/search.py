@@ -134,7 +134,9 @@ class Search:
             if iterate.seconds >= JUDGE_EVERY * judged_at:
                 judged_at = iterate.seconds
                 settle()
-            return self.result.seconds is None
+            if iterate.seconds >= self.cap:
+                self._capped()
+            return self.result.seconds is None and iterate.seconds < self.cap
 
         try:
             self.timer.trace(self.cap, proceed)
@@ -156,6 +158,4 @@ class Search:
             timing = self.timer.time(self.setting, 3 * seconds + 1, self.counted, repeats)
         except Capped:
             return
-        if self.counted and self.error(timing.answer) <= GAP:
-            self.result.seconds = None  # A trace stops short of the work that ends a fit.
         self._judge(timing, self.setting)

@@ -14,11 +14,12 @@ import signal
 import time
 import warnings
 from collections.abc import Callable
+from functools import cache
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 import joblib
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from race.contest import Entrant, Library, Runner
 from race.problem import Array, Foreign, miniature
@@ -27,6 +28,12 @@ from race.search import Capped, Failed, Setting, Timing
 SETUP_CAP = 300
 # Short runs are repeated for this long, in the child, so that caches and threads stay warm.
 REPEAT_SECONDS = 0.05
+
+
+@cache
+def _thread_pools() -> Foreign:
+    """Finding them is slow, so a host does it once for all its children."""
+    return ThreadpoolController()
 
 
 def _memory(field: str) -> int:
@@ -80,7 +87,7 @@ def _child(pipe: Connection, entrant: Entrant, path: Path, warm_up: bool) -> Non
     if entrant.threads:
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: entrant.threads])
     if entrant.blas_threads:
-        threadpool_limits(entrant.blas_threads, "blas")
+        _thread_pools().limit(limits=entrant.blas_threads, user_api="blas")
     _alarm(SETUP_CAP)
     problem = joblib.load(path)
     if warm_up:
@@ -107,6 +114,7 @@ def _host(pipe: Connection, library: Library) -> None:
     except Exception as error:
         pipe.send(f"not installed ({error})")
         return
+    _thread_pools()
     pipe.send("")
     while True:
         try:

@@ -55,7 +55,7 @@ class HalvingSolver:
 
     def trace(self, cap, proceed):
         for iterations in range(1, 100):
-            if not proceed(self._after(iterations, cap)):
+            if not proceed(self._after(iterations, math.inf)):  # The search must stop it.
                 return
 
 
