@@ -5,6 +5,8 @@
 
 namespace ogive::python {
 
+void bind_bayes(nanobind::module_& module);
+void bind_bayes_parameters(nanobind::module_& module);
 void bind_estimate(nanobind::module_& module);
 void bind_maximize(nanobind::module_& module);
 void bind_model(nanobind::module_& module);

@@ -1,10 +1,13 @@
 #include "python/native/model.h"
 
+#include <fmt/core.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string_view.h>
 #include <ogive/model_file.h>
 #include <ogive/predict.h>
 #include <ogive/report.h>
+
+#include <cmath>
 
 #include "python/native/bindings.h"
 #include "python/native/options.h"
@@ -22,7 +25,7 @@ void attach(TrainedModel& model, Encoding encoding, const Names& targets = {}) {
   const Index count = classifies || model.classes.size() == 2 ? 1 : outputs;
   for (Index at = std::ssize(encoding.labels); at < count; ++at) {
     encoding.labels.push_back(std::ssize(encoding.columns));
-    encoding.columns.push_back({.name = count == 1 ? "y" : "y" + std::to_string(at + 1)});
+    encoding.columns.push_back({.name = count == 1 ? "y" : fmt::format("y{}", at + 1)});
   }
   for (Index at = 0; at < count; ++at) {
     std::string& name = encoding.columns[encoding.labels[at]].name;
@@ -43,6 +46,11 @@ Model named(Model model, const Names& classes, const Names& columns, const Names
   };
   if (trained.options.reference_class) rename(*trained.options.reference_class);
   for (NamedValue& entry : trained.options.class_weights) rename(entry.name);
+  for (NamedValue& entry : trained.options.class_priors) rename(entry.name);
+  if (const BayesModel* bayes = trained.predictor->bayes();
+      bayes != nullptr && trained.summary && std::isnan(trained.summary->objective)) {
+    trained.summary->objective = -bayes->log_posterior();
+  }
   trained.classes = classes;
   if (trained.encoder) {
     attach(trained, trained.encoder->encoding(), targets);
@@ -174,6 +182,11 @@ void bind_model(nb::module_& module) {
              return nb::make_tuple(found.accuracy, found.nll);
            })
       .def("named", named)
+      .def("as_given",
+           [](Model model) {
+             model.trained.summary.reset();
+             return model;
+           })
       .def("validate", [](const Model& model) { model.trained.validate(); })
       .def("report", report, nb::arg().none(), nb::arg())
       .def("save",

@@ -10,15 +10,21 @@ namespace ogive::python {
 struct Model {
   TrainedModel trained = {};
   Notes notes = {};
-  /// The numbers that stood for the classes in the fit. Empty for a regression that was loaded.
+  /// The numbers that stood for the classes in the fit. Empty if it was loaded.
   std::vector<double> labels = {};
 };
+
+/// Throws `InputError` for a model of another family.
+const BayesModel& bayes_of(const Model& model);
 
 /// An encoder of features alone, with what it noted while it learnt.
 struct TableEncoder {
   Encoder encoder;
   Notes notes = {};
 };
+
+/// Whether the terms are just the feature columns, as they are.
+bool is_identity(const Encoding& encoding);
 
 /// Borrows from the package's `Rows` tuple. It must be destroyed under the GIL.
 struct Rows {

@@ -21,6 +21,8 @@ NB_MODULE(_core, module) {
   bind_model(module);
   bind_regression(module);
   bind_scores(module);
+  bind_bayes(module);
+  bind_bayes_parameters(module);
   bind_read(module);
   bind_estimate(module);
   bind_maximize(module);

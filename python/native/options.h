@@ -21,7 +21,7 @@ void assign(std::string_view name, nb::handle value, Value& field) {
   if constexpr (std::is_enum_v<Value>) {
     field = from_name<Value>(name, nb::str(value).c_str());
   } else if constexpr (std::is_same_v<Value, std::string>) {
-    field = nb::str(value).c_str();
+    field = std::string(nb::str(value).c_str());
   } else if constexpr (std::is_same_v<Value, bool>) {
     field = value.equal(nb::bool_(true));
     if (!field && !value.equal(nb::bool_(false))) refuse_value(name, value);
@@ -41,7 +41,7 @@ void assign(std::string_view name, nb::handle value, std::vector<Entry>& field) 
   if constexpr (requires(Entry entry) { entry.name; }) {
     const auto add = [&](const char* key, nb::handle item) {
       auto& [entry_name, entry_value] = field.emplace_back();
-      entry_name = key;
+      entry_name = std::string(key);
       assign(name, item, entry_value);
     };
     if (!nb::isinstance<nb::dict>(value)) return add("*", value);

@@ -1,6 +1,8 @@
 // Reading data files.
 #include <ogive/predict.h>
 
+#include <unordered_map>
+
 #include "python/native/bindings.h"
 #include "python/native/model.h"
 #include "python/native/options.h"
@@ -28,23 +30,29 @@ Encoder learn_any(Table& table, Roles roles, const EncodingOptions& how) {
   }
 }
 
-// Each column but the labels: its name, values, levels or None, and the role that it was given.
-nb::list columns_of(const Table& table, const Encoding& encoding) {
+// What the package's `Table` holds: the columns but the labels, each with its name, its values, its
+// levels or None, and the role that `encoding` has for its name.
+void add_columns(const Table& table, const Encoding& encoding, const EncodedTable& rows,
+                 nb::dict& fields) {
   constexpr std::array kRoles = {"ignore", "keep", "categorical", "text"};
+  std::unordered_map<std::string_view, Index> trained;
+  for (Index at = 0; at < std::ssize(encoding.columns); ++at)
+    trained[encoding.columns[at].name] = at;
+  const bool labelled = table.has_header || !rows.y.absent();
   nb::list columns;
-  for (Index at = 0; at < std::ssize(table.columns); ++at) {
-    if (std::ranges::count(encoding.labels, at) > 0) continue;
-    const Column& column = table.columns[at];
+  for (const Column& column : table.columns) {
+    const auto found = trained.find(column.name);
+    const bool known = found != trained.end();
+    if (known && labelled && std::ranges::count(encoding.labels, found->second) > 0) continue;
+    const ColumnKind kind = known ? encoding.columns[found->second].kind : ColumnKind::number;
     columns.append(nb::make_tuple(column.name, share(column.values, table.storage).attr("ravel")(),
                                   column.is_text ? nb::cast(column.levels) : nb::none(),
-                                  kRoles.at(static_cast<int>(encoding.columns[at].kind))));
+                                  kRoles.at(static_cast<int>(kind))));
   }
-  return columns;
-}
-
-bool is_plain(const ColumnEncoding& column) {
-  return column.kind == ColumnKind::unused ||
-         (column.kind == ColumnKind::number && !column.has_missing && column.date_format.empty());
+  fields["columns"] = columns;
+  fields["has_header"] = table.has_header;
+  fields["decimal_mark"] = std::string(1, table.decimal_mark);
+  fields["kept"] = to_array({rows.source_rows.begin(), rows.source_rows.end()});
 }
 
 nb::dict fields_of(const EncodedTable& rows, const std::vector<std::string>& classes) {
@@ -53,6 +61,22 @@ nb::dict fields_of(const EncodedTable& rows, const std::vector<std::string>& cla
   fields["y"] = rows.y.absent() ? nb::none() : share(rows.y, rows.storage);
   fields["classes"] = classes;
   fields["notes"] = rows.notes;
+  return fields;
+}
+
+nb::dict read_for(const TrainedModel& model, const std::vector<std::string>& paths,
+                  ReadOptions& reading, std::vector<std::string> labels) {
+  RuntimeOptions& runtime = reading.runtime;
+  const bool asked = !labels.empty();
+  if (model.encoder) labels.clear();
+  const Table table = unlocked(runtime, [&] { return read_table(paths, model, reading, labels); });
+  const Labels use = asked || table.feature_indices ? Labels::required : Labels::unused;
+  const EncodedTable rows =
+      unlocked(runtime, [&] { return encode(model, table, use, runtime, labels); });
+  nb::dict fields = fields_of(rows, model.options.fractional_labels ? Notes() : model.classes);
+  if (model.encoder && !table.feature_indices) {
+    add_columns(table, model.encoder->encoding(), rows, fields);
+  }
   return fields;
 }
 
@@ -70,19 +94,7 @@ nb::dict read_files(const nb::list& names, const nb::dict& options, const std::s
     throw OptionError("read returns features and labels alone; it takes no weight or offset");
   }
   RuntimeOptions& runtime = reading.runtime;
-  if (model != nullptr) {
-    const TrainedModel& trained = model->trained;
-    const bool asked = !roles.labels.empty();
-    if (trained.encoder) roles.labels.clear();
-    const auto read = [&] {
-      const Table table = read_table(paths, trained, reading, roles.labels);
-      const Labels labels = asked || table.feature_indices ? Labels::required : Labels::unused;
-      return encode(trained, table, labels, runtime, roles.labels);
-    };
-    const EncodedTable rows = unlocked(runtime, read);
-    if (!rows.offsets.absent()) throw OptionError("read cannot return this model's offsets");
-    return fields_of(rows, trained.options.fractional_labels ? Notes() : trained.classes);
-  }
+  if (model != nullptr) return read_for(model->trained, paths, reading, roles.labels);
   Table table = unlocked(runtime, [&] { return read_table(paths, roles, reading); });
   const Encoder encoder = unlocked(runtime, [&] {
     return learn_any(table, roles, {Form::codes, date_format, runtime});
@@ -92,11 +104,7 @@ nb::dict read_files(const nb::list& names, const nb::dict& options, const std::s
   const EncodedTable rows =
       unlocked(runtime, [&] { return encode(encoder, table, labels, runtime); });
   nb::dict fields = fields_of(rows, encoding.classes);
-  if (std::ranges::all_of(encoding.columns, is_plain)) return fields;
-  fields["columns"] = columns_of(table, encoding);
-  fields["has_header"] = table.has_header;
-  fields["decimal_mark"] = std::string(1, table.decimal_mark);
-  fields["kept"] = to_array({rows.source_rows.begin(), rows.source_rows.end()});
+  if (!is_identity(encoding)) add_columns(table, encoding, rows, fields);
   return fields;
 }
 

@@ -1,6 +1,7 @@
 // Encoding the columns of a data frame.
 #include <list>
 
+#include "engine/workflow/bayes_columns.h"
 #include "engine/workflow/family.h"
 #include "python/native/bindings.h"
 #include "python/native/model.h"
@@ -50,6 +51,10 @@ TableEncoder learn(nb::handle source, nb::handle weights, const nb::dict& option
       return Encoder(std::move(encoding));
     };
     Encoder encoder = learn_once();
+    if (const auto names = categorical_numbers(encoder, train.model); !names.empty()) {
+      roles.categorical.insert(roles.categorical.end(), names.begin(), names.end());
+      encoder = learn_once();
+    }
     return TableEncoder{std::move(encoder), std::move(notes)};
   });
 }
@@ -63,19 +68,26 @@ Encoded encode_table(const TableEncoder& encoder, nb::handle source, int threads
   return {unlocked(runtime, encode), source.attr("parts")};
 }
 
-// Those that a model does not predict.
-nb::list columns_of(const TableEncoder& encoder) {
+// The names of all but the labels.
+std::vector<std::string> columns_of(const TableEncoder& encoder) {
   const Encoding& encoding = encoder.encoder.encoding();
-  nb::list columns;
+  std::vector<std::string> names;
   for (Index at = 0; at < std::ssize(encoding.columns); ++at) {
-    if (std::ranges::count(encoding.labels, at) > 0) continue;
-    const ColumnEncoding& column = encoding.columns[at];
-    columns.append(nb::make_tuple(column.name, column.kind != ColumnKind::unused));
+    if (std::ranges::count(encoding.labels, at) == 0) names.push_back(encoding.columns[at].name);
   }
-  return columns;
+  return names;
 }
 
 }  // namespace
+
+bool is_identity(const Encoding& encoding) {
+  return encoding.offsets.empty() &&
+         std::ranges::all_of(encoding.columns, [](const ColumnEncoding& column) {
+           return column.kind == ColumnKind::unused ||
+                  (column.kind == ColumnKind::number && !column.has_missing &&
+                   column.date_format.empty());
+         });
+}
 
 void bind_tables(nb::module_& module) {
   nb::class_<Encoded>(module, "Encoded")
@@ -90,6 +102,8 @@ void bind_tables(nb::module_& module) {
       .def_prop_ro("columns", columns_of)
       .def_prop_ro("has_header",
                    [](const TableEncoder& own) { return own.encoder.encoding().has_header; })
+      .def_prop_ro("is_identity",
+                   [](const TableEncoder& own) { return is_identity(own.encoder.encoding()); })
       .def("encode", encode_table);
   module.def("learn_encoder", learn, nb::arg(), nb::arg().none(), nb::arg());
 }

@@ -8,10 +8,10 @@ from typing import Any, ClassVar, NoReturn
 
 import numpy as np
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
 from ogive import _core, _options
-from ogive._inputs import CONVERSION, Rows, is_plain, numbers, row_weights
+from ogive._inputs import CONVERSION, Rows, is_plain, numbers, row_weights, with_float_counts
 from ogive._results import (
     DataWarning,
     FitSummary,
@@ -154,7 +154,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             self.n_features_in_ = X.shape[1]
             return X, row_weights(sample_weight, X.shape[0]), None
         if not by_columns and not self._needs_encoder(X):
-            x = validate_data(self, X, **CONVERSION)
+            x = validate_data(self, with_float_counts(X), **CONVERSION)
             return x, row_weights(sample_weight, x.shape[0]), None
 
         table = self._table(X)
@@ -175,7 +175,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _use_encoder(self, encoder: _core.Encoder) -> None:
         self._encoder = encoder
-        names = [name for name, _ in encoder.columns]
+        names = encoder.columns
         self.n_features_in_ = len(names)
         if encoder.has_header:
             self.feature_names_in_ = np.array(names, object)
@@ -184,7 +184,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """The features of rows to predict."""
         if self._encoder is not None:
             assert self._model is not None
-            if is_plain(X) and self._takes_terms(X.shape[1], self._model.width):
+            if is_plain(X) and X.shape[1] == self._model.width and self._encoder.is_identity:
                 return X
             encoded = self._guarded(self._encoder.encode, as_table(X), self._threads)
             for note in encoded.notes:
@@ -195,12 +195,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             return X
         check_is_fitted(self)
         if isinstance(X, Table):
-            X = X.numbers()
-        return validate_data(self, X, reset=False, **CONVERSION)
-
-    def _takes_terms(self, columns: int, terms: int) -> bool:
-        """Whether an array holds encoded rows, as from `read(..., model=)`, or a table's cells."""
-        return columns == terms != self.n_features_in_
+            return X.numbers(self.__dict__.get("feature_names_in_"))
+        return validate_data(self, with_float_counts(X), reset=False, **CONVERSION)
 
     def _guarded(self, call: Callable[..., Any], *arguments: Data) -> Data:
         try:
@@ -215,12 +211,15 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             stand_in = type(self).__new__(type(self))
             stand_in.__dict__ = self.__dict__.copy()
             stand_in.__dict__.pop("feature_names_in_", None)
-            finite = "allow-nan" if self.__sklearn_tags__().input_tags.allow_nan else True
+            tags = self.__sklearn_tags__().input_tags
+            finite = "allow-nan" if tags.allow_nan else True
             checks = CONVERSION | {"ensure_all_finite": finite}
             if not isinstance(y, str):
                 checks["multi_output"] = True
             try:
                 validate_data(stand_in, x, y, reset=False, **checks)
+                if tags.positive_only:
+                    check_non_negative(x, f"{type(self).__name__} (input X)")
             except ValueError as usual:
                 message = f"{str(usual).splitlines()[0]} ({message})"
         raise type(error)(message) from None

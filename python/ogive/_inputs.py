@@ -47,6 +47,13 @@ def is_plain(x: Data) -> bool:
     return type(x) in COMPRESSED and x.dtype in FLOATS and x.ndim == 2 and 0 not in x.shape
 
 
+def with_float_counts(x: Data) -> Data:
+    """Sparse counts as floats. SciPy's own conversion would copy and sort the indices too."""
+    if type(x) in COMPRESSED and x.dtype.kind in "biu":
+        return type(x)((x.data.astype(np.float64), x.indices, x.indptr), x.shape)
+    return x
+
+
 def numbers(values: Data, name: str) -> Array:
     """Targets, weights or offsets."""
     if type(values) is np.ndarray and values.dtype in NUMBERS and 0 < values.ndim <= 2:

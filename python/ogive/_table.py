@@ -45,10 +45,15 @@ class Table:
         """The numbers of rows and columns."""
         return self.rows, len(self.parts)
 
-    def numbers(self) -> Array:
-        """The columns as they are, with NaN where missing. None may hold text."""
+    def numbers(self, names: Array | None = None) -> Array:
+        """The features, or the named columns, with NaN where missing. None may hold text."""
         ignored = self.options.get("ignore", ())
         used = [column for column in self.parts if column.name not in ignored]
+        if names is not None:
+            by_name = dict(zip(self.columns, self.parts, strict=True))
+            if absent := [name for name in names if name not in by_name]:
+                raise ValueError(f"the table lacks the columns {absent}")
+            used = [by_name[name] for name in names]
         for column in used:
             if column.levels is not None:
                 raise ValueError(f"column {column.name!r} holds text, where numbers are needed")
@@ -96,6 +101,13 @@ def has_text(data: Data) -> bool:
         case "pyarrow":
             return not all(map(_is_arrow_number, data.schema.types))
     return isinstance(data, Table)
+
+
+def declared_categories(data: Data) -> list[str]:
+    """The columns of a pandas frame that have its category type."""
+    if library_of(data) != "pandas":
+        return []
+    return [str(name) for name, kind in data.dtypes.items() if kind.name == "category"]
 
 
 def as_table(data: Data) -> Table:
