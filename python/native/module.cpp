@@ -15,6 +15,9 @@ NB_MODULE(_core, module) {
   const nb::exception<ogive::InputError> input(module, "InputError", PyExc_ValueError);
   const nb::exception<ogive::OptionError> option(module, "OptionError", PyExc_ValueError);
   const nb::exception<ogive::FileError> file(module, "FileError", PyExc_OSError);
+  input.attr("__doc__") = "Data or a file that cannot be used.";
+  option.attr("__doc__") = "An option out of range, or options that do not suit each other.";
+  file.attr("__doc__") = "The system refused to open, read or write a file.";
 
   bind_options(module);
   bind_tables(module);

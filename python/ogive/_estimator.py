@@ -30,7 +30,7 @@ _accepted: set[tuple[Any, ...]] = set()
 
 
 @functools.cache
-def _defaults(cls: type["Estimator"]) -> dict[str, Any]:
+def _defaults(cls: Callable[..., Any]) -> dict[str, Any]:
 
     parameters = inspect.signature(cls).parameters
     return {name: own.default for name, own in parameters.items() if name != "options"}
@@ -82,6 +82,16 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def __sklearn_is_fitted__(self) -> bool:
         return self._model is not None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The model holds the encoder too."""
+        return {**super().__getstate__(), "_encoder": self._encoder is not None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        model = state.get("_model")
+        super().__setstate__(
+            state | {"_encoder": model.encoder if model and state["_encoder"] else None}
+        )
 
     def _engine_options(self) -> dict[str, Any]:
         """Those that the parameters of this kind of estimator stand for."""
@@ -149,12 +159,15 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         self._targets = () if type(y) is np.ndarray else _target_names(y)
         self._model = self._encoder = None
         self.__dict__.pop("feature_names_in_", None)
+        self.__dict__.pop("coef_", None)
         by_columns = self.options and not _options.COLUMN_OPTIONS.isdisjoint(self.options)
         if not by_columns and is_plain(X):
             self.n_features_in_ = X.shape[1]
             return X, row_weights(sample_weight, X.shape[0]), None
         if not by_columns and not self._needs_encoder(X):
             x = validate_data(self, with_float_counts(X), **CONVERSION)
+            if self.options:
+                _options.number_columns(options, self.__dict__.get("feature_names_in_", ()))
             return x, row_weights(sample_weight, x.shape[0]), None
 
         table = self._table(X)
@@ -226,9 +239,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _adopt(self, model: _core.Model) -> None:
         self._model = model
-        if not model.converged:
-            fields = model.summary()
-            assert fields is not None
+        verbose = self.__dict__.get("verbose")
+        if (verbose or not model.converged) and (fields := model.summary()):
+            if verbose:
+                print(f"{fields['solver']}: {in_python(fields['reason'])}")
             warn_unless_converged(FitSummary.of(fields))
 
 

@@ -122,7 +122,7 @@ def sorted_labels(labels: Array) -> Labels:
             check_classification_targets(check_array(labels, ensure_2d=False, dtype=None))
         classes = np.array(sorted(distinct), object)
         position = {label: at for at, label in enumerate(classes)}
-        codes = np.fromiter(map(position.__getitem__, cells), np.int32, len(cells))
+        codes: Array = np.fromiter(map(position.__getitem__, cells), np.int32, len(cells))
     else:
         classes = np.unique(labels)
         check_classification_targets(classes[:2])

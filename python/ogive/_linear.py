@@ -128,7 +128,6 @@ class LinearEstimator(Estimator):
         try:
             return call(rows, *arguments)
         except (_core.InputError, _core.OptionError) as error:
-            self.__dict__.pop("coef_", None)
             self._explain(error, rows.x, rows.y)
 
     def _fit(self, X: Data, y: Data, sample_weight: Data, offset: Data) -> Self:

@@ -67,8 +67,8 @@ def _bayes(family: str, found: dict[str, Any]) -> BayesEstimator:
     priors = np.asarray(found["class_priors"]) if found["given_priors"] else None
     smoothing = found["smoothing"] or [1.0]
     alpha = smoothing[0] if len(smoothing) == 1 else np.array(smoothing)
-    counts = {"alpha": alpha, "class_prior": priors}
-    mixed = {"smoothing": alpha, "class_prior": priors}
+    counts: dict[str, Any] = {"alpha": alpha, "class_prior": priors}
+    mixed: dict[str, Any] = {"smoothing": alpha, "class_prior": priors}
     shrinkage = "auto" if found["auto-shrinkage"] else found["shrinkage"] or None
     match family, *sorted(set(found["asked"])):
         case "bayes", *_:

@@ -81,7 +81,7 @@ class LogisticRegressionCV(LogisticEstimator):
         if options.get("fractional_labels"):
             raise ValueError("scores need classes; use LogisticRegression.cross_validate")
         given, ratios = self._ratios()
-        cs = np.logspace(-4, 4, self.Cs) if np.isscalar(self.Cs) else np.asarray(self.Cs, float)
+        cs = np.logspace(-4, 4, self.Cs) if np.ndim(self.Cs) == 0 else np.asarray(self.Cs, float)
         rows, labels = self._prepare(X, y, sample_weight, None, options)
         if isinstance(rows.x, _core.Encoded):
             rows = rows._replace(x=rows.x.matrix())
@@ -98,7 +98,7 @@ class LogisticRegressionCV(LogisticEstimator):
         if cv is None and len(rows.y) < USUAL_FOLDS * len(found):
             cv = int(np.clip(np.unique(rows.y, return_counts=True)[1].max(), 2, USUAL_FOLDS))
         splits = check_cv(cv, rows.y, classifier=True).split(rows.x, rows.y, groups)
-        folds = [self._try_fold(rows, found, options, *split, ratios, cs) for split in splits]
+        folds = [self._try_fold(rows, found, options, split, ratios, cs) for split in splits]
         # Each is indexed by fold, ratio and C.
         paths, scores, iterations = (np.array(part) for part in zip(*folds, strict=True))
 
@@ -148,12 +148,12 @@ class LogisticRegressionCV(LogisticEstimator):
         rows: Rows,
         labels: list[float],
         options: dict[str, Any],
-        train: Array,
-        test: Array,
+        split: tuple[Array, Array],
         ratios: list[float],
         cs: Array,
     ) -> tuple[Array, Array, Array]:
         """The weights, with the intercept last, the scores and the iterations of each fit."""
+        train, test = split
         weights = np.zeros(len(rows.y))
         np.add.at(weights, train, 1.0)
         training = rows._replace(weights=weights * (1 if rows.weights is None else rows.weights))
@@ -232,7 +232,7 @@ class LogisticRegressionCV(LogisticEstimator):
         self.scores_ = {label: older(scores) for label in scored}
         self.n_iter_ = older(iterations)[None].astype(np.int32)
 
-    def _tune(self, *arguments: Data) -> tuple[Self, Rows, Labels, Any]:  # type: ignore[override]
+    def _tune(self, *arguments: Data) -> tuple[Self, Rows, Labels, Any]:
         raise TypeError("call this on a LogisticRegression")
 
 

@@ -1,7 +1,7 @@
 """From scikit-learn's parameters to the engine's options."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from numbers import Integral
 from typing import Any
 
@@ -37,6 +37,14 @@ def threads_for(n_jobs: int | None) -> int:
     if n_jobs == 0:
         raise ValueError("n_jobs == 0 has no meaning")
     return int(n_jobs) if n_jobs > 0 else max(1, _core.default_threads() + 1 + int(n_jobs))
+
+
+def number_columns(options: dict[str, Any], names: Iterable[str]) -> None:
+    """The engine sees a frame of numbers as an array, whose columns are named by position."""
+    positions = {name: at for at, name in enumerate(names)}
+    for option in options.keys() - CLASS_OPTIONS:
+        if isinstance(given := options[option], dict):
+            options[option] = {positions.get(name, name): value for name, value in given.items()}
 
 
 def seed_for(random_state: Data) -> int:

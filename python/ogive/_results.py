@@ -52,7 +52,8 @@ class FitSummary:
     @classmethod
     def of(cls, fields: dict[str, Any]) -> Self:
         """From the native module's dict."""
-        return cls(**fields | {"trace": [Iteration(*step) for step in fields["trace"]]})
+        fields["trace"] = [Iteration(*step) for step in fields["trace"]]
+        return cls(**fields)
 
 
 def warn(message: str, category: type[Warning] = UserWarning) -> None:
