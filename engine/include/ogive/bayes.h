@@ -88,6 +88,9 @@ struct ClassParameters {
   std::vector<double> floors = {};
   /// Gaussian, full: `width` x `width` for each class, or just once if shared.
   std::vector<double> covariances = {};
+  /// Shaped as `covariances`: lower triangular W, where W'W is the inverse of the covariance. A
+  /// column that the model leaves out as redundant has a row and a column of zeros.
+  std::vector<double> whitenings = {};
   /// Uniform.
   std::vector<double> lower = {};
   std::vector<double> upper = {};

@@ -97,6 +97,9 @@ void FullGaussian::describe(ClassParameters& parameters) const {
       matrix = covariance(k);
       parameters.covariances.insert(parameters.covariances.end(), matrix.data(),
                                     matrix.data() + matrix.size());
+      const double* whitening = shapes_[k].whitening.data();
+      parameters.whitenings.insert(parameters.whitenings.end(), whitening,
+                                   whitening + matrix.size());
     }
     for (Index slot = 0; slot < width(); ++slot) parameters.variances.push_back(matrix(slot, slot));
   }
