@@ -1,13 +1,31 @@
+find_package(fmt REQUIRED)
+
 # Settings that every target of the project shares.
 function(ogive_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(${target} PRIVATE "HWY_DISABLED_TARGETS=(${OGIVE_SKIPPED_TARGETS})")
+  # The newest <fmt/core.h> declares fmt::format only if asked to.
+  if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+    target_compile_definitions(${target} PRIVATE FMT_DEPRECATED_HEAVY_CORE)
+  endif()
   # Without contraction, scalar code gives the same bits whether or not the CPU fuses multiply-add.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off
                          -fno-math-errno -fno-semantic-interposition
                          $<$<BOOL:${OGIVE_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# A library that others know as ogive::`name`, whether it is installed or a subdirectory.
+function(ogive_library target name)
+  add_library(${target} ${ARGN})
+  add_library(ogive::${name} ALIAS ${target})
+  ogive_configure(${target})
+  # Before 1.0, each minor version may break the binary interface. With no symbol to tell them
+  # apart, static and shared builds compile the same objects.
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} DEFINE_SYMBOL ""
+                        VERSION ${PROJECT_VERSION}
+                        SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 endfunction()
 
 # Sets `variable` to the sources in the given folders, so that a new file needs no line here.

@@ -1,22 +1,20 @@
 find_package(Boost REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(TBB REQUIRED)
 
 # The solver library links only what fitting needs.
 ogive_sources(sources ${PROJECT_SOURCE_DIR}/kernels runtime data objectives solvers models)
-add_library(ogive ${sources})
-add_library(ogive::ogive ALIAS ogive)
-ogive_configure(ogive)
+ogive_library(ogive ogive ${sources})
 target_include_directories(ogive PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(ogive PUBLIC Eigen3::Eigen
-                      PRIVATE Boost::headers fmt::fmt hwy::hwy OpenMP::OpenMP_CXX TBB::tbb)
+                      PRIVATE $<BUILD_INTERFACE:Boost::headers> fmt::fmt hwy::hwy
+                              OpenMP::OpenMP_CXX TBB::tbb)
 # A host built with other flags aligns Eigen's storage differently. In a namespace of its own, the
 # library's Eigen code can never be merged with the host's by the linker.
 target_compile_definitions(ogive PRIVATE Eigen=OgiveEigen EIGEN_DONT_PARALLELIZE)
 
-if(OGIVE_IO AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/io/CMakeLists.txt)
+if(OGIVE_IO)
   add_subdirectory(io)
 endif()

@@ -11,7 +11,9 @@ PUBLIC = "engine/include/ogive"
 LATE_HEADERS = {
     "engine/table": "encoder table",
     "engine/io": "read table_options text_sink",
-    "engine/workflow": "model_file model_options predict train trained_model",
+    "engine/workflow": (
+        "compare_models estimate_table export model_file model_options predict train trained_model"
+    ),
     "engine/report": "report",
 }
 

@@ -3,13 +3,15 @@ find_package(ICU REQUIRED COMPONENTS uc data)
 find_package(LibArchive REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
+find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED)
 
 # Everything between files and the solver library.
 ogive_sources(sources ../table ../io ../workflow ../report)
-add_library(ogive_io ${sources})
-add_library(ogive::io ALIAS ogive_io)
-ogive_configure(ogive_io)
-set_target_properties(ogive_io PROPERTIES EXPORT_NAME io)
+ogive_library(ogive_io io ${sources})
+target_include_directories(ogive_io SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
+# Libraries that are only headers are of no use to a program that links the installed package.
 target_link_libraries(ogive_io PUBLIC ogive::ogive
-                      PRIVATE Boost::headers FastFloat::fast_float fmt::fmt ICU::uc ICU::data
-                              LibArchive::LibArchive nlohmann_json::nlohmann_json ZLIB::ZLIB)
+                      PRIVATE $<BUILD_INTERFACE:Boost::headers>
+                              $<BUILD_INTERFACE:FastFloat::fast_float> fmt::fmt ICU::uc ICU::data
+                              LibArchive::LibArchive $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+                              ZLIB::ZLIB)

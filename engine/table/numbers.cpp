@@ -1,7 +1,8 @@
 #include "engine/table/numbers.h"
 
 #include <algorithm>
-#include <array>
+
+#include "engine/table/missing_spellings.h"
 
 namespace ogive {
 
@@ -13,16 +14,11 @@ std::optional<double> plain_number(std::string_view text, char decimal) {
 }
 
 bool means_missing(std::string_view text) {
-  constexpr auto kSpellings = std::to_array<std::string_view>(
-      {"", "NA", "?", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N", "NaT"});
-  return std::find(kSpellings.begin(), kSpellings.end(), text) != kSpellings.end();
+  return std::ranges::find(kMissingCells, text) != kMissingCells.end();
 }
 
 bool means_missing_number(std::string_view text) {
-  constexpr auto kSpellings = std::to_array<std::string_view>(
-      {"na", "Na", "N/a", "n.a.", "NAN", "-nan", "Null", "None", "none", "-", "--", "."});
-  return means_missing(text) ||
-         std::find(kSpellings.begin(), kSpellings.end(), text) != kSpellings.end();
+  return means_missing(text) || std::ranges::find(kMissingNumbers, text) != kMissingNumbers.end();
 }
 
 }  // namespace ogive
