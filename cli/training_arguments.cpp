@@ -1,5 +1,6 @@
 #include "cli/training_arguments.h"
 
+#include <fmt/ranges.h>
 #include <ogive/model_file.h>
 
 #include <algorithm>

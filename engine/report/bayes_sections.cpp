@@ -1,5 +1,6 @@
 // A Bayes model's own parameters, as text and as JSON.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <ogive/estimate.h>
 
 #include <algorithm>
@@ -71,8 +72,7 @@ std::string bayes_lines(const TrainedModel& model) {
 std::string bayes_section(const TrainedModel& model) {
   const BayesModel* bayes = model.predictor->bayes();
   if (bayes == nullptr) return "";
-  std::string too_many =
-      "\nThe classes' own parameters are too many to show; --json lists them.\n";
+  std::string too_many = "\nThe classes' own parameters are too many to show; --json lists them.\n";
   if (bayes->class_count() > kMostClasses) return too_many;
   std::vector<Texts> rows = {{"Parameter"}, {"class prior"}};
   Texts remarks = {"", ""};

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <ogive/report.h>
 
 #include "engine/io/json.h"

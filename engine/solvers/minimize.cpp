@@ -1,6 +1,7 @@
 #include "engine/solvers/minimize.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <ogive/option_table.h>
 
 #include <algorithm>

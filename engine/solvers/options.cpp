@@ -1,5 +1,6 @@
 // The checks on `SolverOptions`, and the lookup of names.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <ogive/errors.h>
 #include <ogive/option_table.h>
 

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <ogive/estimate_table.h>
 #include <ogive/option_table.h>
 

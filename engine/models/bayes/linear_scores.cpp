@@ -1,5 +1,6 @@
 #include "engine/models/bayes/linear_scores.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "kernels/vectors.h"
