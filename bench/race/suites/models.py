@@ -10,7 +10,7 @@ import numpy as np
 from race import judges, workloads
 from race.contest import OGIVE, Contest, Entrant
 from race.peers import estimators, ogive, scikit_learn
-from race.peers.common import model_of
+from race.peers.common import either_blas, model_of
 from race.problem import Array, Foreign, Problem
 from race.suites.common import Settings
 
@@ -47,11 +47,11 @@ def _fitters(
     entrants = [Entrant(OGIVE, ogive.LIBRARY, fit(f"ogive.{path.split('.')[1]}"))]
     if path.startswith("linear_model"):
         entrants.append(Entrant("oneDAL", scikit_learn.ONEDAL, fit(f"sklearnex.{path}")))
-    entrants += [
+    peers = [
         Entrant("scikit-learn", scikit_learn.LIBRARY, fit(f"sklearn.{path}", each), variant=each)
         for each in solvers
     ]
-    return lambda _: entrants
+    return lambda _: entrants + (either_blas(peers) if solvers[0] else peers)
 
 
 def _predictors(method: str, rows: int | None = None) -> Callable[[Problem], list[Entrant]]:
