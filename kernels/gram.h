@@ -36,6 +36,11 @@ struct Gram {
   double* totals = nullptr;
   /// The row stride of `totals`, where it is not `gram_stride(terms())`.
   Index total_stride = 0;
+  /// Dense only, to share out one result: adds only to the rows before `row_limit` (a multiple of
+  /// 16, or 0 for all), and only to one of `parts` sets of columns.
+  Index row_limit = 0;
+  Index part = 0;
+  Index parts = 1;
 
   [[nodiscard]] Index columns() const {
     return chosen != nullptr ? chosen_count : features.columns;

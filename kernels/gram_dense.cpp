@@ -22,6 +22,9 @@ class DenseGram {
   DenseGram(const Gram& job, double* scratch)
       : job_(job),
         width_(round_up(job.terms(), kWidth)),
+        strip_end_(
+            std::min(round_up(job.terms(), kStrip), job.row_limit > 0 ? job.row_limit : width_)),
+        rows_(width_ <= kNarrow ? kNarrowRows : kRows),
         line_stride_(width_ + kPadding),
         lines_(scratch),
         centres_(lines_ + kLines * line_stride_),
@@ -29,7 +32,7 @@ class DenseGram {
         inverse_scales_(scales_ + width_),
         panels_(new (scratch + round_up(kLines * line_stride_ + 3 * width_, kPadding))
                     Real[(round_up(width_, kPanel) + width_) * kRows]),
-        strips_(panels_ + round_up(width_, kPanel) * kRows) {
+        strips_(panels_ + round_up(width_, kPanel) * rows_) {
     for (Index term = 0; term < width_; ++term) {
       const bool centred = job.centre != nullptr && term < job.columns();
       centres_[term] = centred ? job.centre[column_of(term)] : 0;
@@ -45,7 +48,7 @@ class DenseGram {
   template <class T>
   void add(const T* values, RowSet rows) {
     // Equal parts, since a short last one would pay for the whole result.
-    const Index parts = (rows.count + kRows - 1) / kRows;
+    const Index parts = (rows.count + rows_ - 1) / rows_;
     for (Index part = 0; part < parts; ++part) {
       const Index first = rows.count * part / parts;
       const Index count = rows.count * (part + 1) / parts - first;
@@ -68,6 +71,9 @@ class DenseGram {
   static constexpr Index kPanel = kVectors * kRealLanes;
   static constexpr Index kRows =
       std::min<Index>(kPanelBytes / (kPanel * sizeof(Real)), kMostPanelRows);
+  // Narrow rows go in shorter runs, so that all their panels and strips stay in L1 together.
+  static constexpr Index kNarrow = 384 / sizeof(Real);
+  static constexpr Index kNarrowRows = 52;
   // Rows that are gathered together, so that column-major input is read in whole cache lines.
   static constexpr Index kLines = 2 * kPadding;
 
@@ -75,7 +81,7 @@ class DenseGram {
     return job_.chosen != nullptr ? job_.chosen[term] : term;
   }
   [[nodiscard]] HWY_INLINE Real* packed(Index row, Index term) const {
-    return panels_ + (term / kPanel * kRows + row) * kPanel + term % kPanel;
+    return panels_ + (term / kPanel * rows_ + row) * kPanel + term % kPanel;
   }
 
   template <class T>
@@ -137,9 +143,9 @@ class DenseGram {
     }
     const hn::CappedTag<Real, kStrip> piece;
     constexpr Index kPiece = hn::MaxLanes(piece);
-    for (Index term = 0; term < round_up(job_.terms(), kStrip); term += kPiece) {
+    for (Index term = 0; term < strip_end_; term += kPiece) {
       const Real* const source = packed(0, term);
-      Real* const out = strips_ + term / kStrip * kStrip * kRows + term % kStrip;
+      Real* const out = strips_ + term / kStrip * kStrip * rows_ + term % kStrip;
       for (Index row = 0; row < count; ++row) {
         hn::StoreU(hn::LoadU(piece, source + row * kPanel) * hn::Set(piece, weights[row]), piece,
                    out + row * kStrip);
@@ -161,7 +167,7 @@ class DenseGram {
       }
     }
     const Real* across = packed(0, term);
-    const Real* down = strips_ + strip * kRows;
+    const Real* down = strips_ + strip * rows_;
     HWY_UNROLL(2)
     for (Index row = 0; row < count; ++row, across += kPanel, down += kStrip) {
       RealVec values[kCount];
@@ -189,9 +195,9 @@ class DenseGram {
   }
 
   void multiply(Index count, double* total) const {
-    for (Index panel = 0; panel < job_.terms(); panel += kPanel) {
+    for (Index panel = job_.part * kPanel; panel < job_.terms(); panel += job_.parts * kPanel) {
       const Index end = std::min(panel + kPanel, job_.terms());
-      for (Index strip = 0; strip < end; strip += kStrip) {
+      for (Index strip = 0; strip < std::min(end, strip_end_); strip += kStrip) {
         const Index term = std::max(panel, strip / kRealLanes * kRealLanes);
         with_constant<kVectors>((end - term + kRealLanes - 1) / kRealLanes,
                                 [&](auto vectors) HWY_ATTR {
@@ -203,6 +209,8 @@ class DenseGram {
 
   const Gram job_;
   const Index width_;
+  const Index strip_end_;
+  const Index rows_;
   const Index line_stride_;
   double* const lines_;
   double* const centres_;

@@ -23,6 +23,9 @@ namespace ogive::kernels::HWY_NAMESPACE {
 
 /// Lines in a tile of dots, and vectors in a tile of combinations.
 inline constexpr Index kTile = 4;
+/// The shape of the patches of a block that several groups of outputs share.
+inline constexpr Index kPatchLength = 208;
+inline constexpr Index kPatchElements = 800;
 
 /// How the centre lines up with a block.
 enum class Centre : std::uint8_t { none, along, across };
@@ -46,6 +49,10 @@ struct Lines {
     if constexpr (kSquared) value = value * value;
     return value;
   }
+  [[nodiscard]] Lines part(Index line, Index lines, Index place, Index places) const {
+    const Index shift = kCentre == Centre::along ? place : kCentre == Centre::across ? line : 0;
+    return {first + line * stride + place, stride, lines, places, centre + shift};
+  }
   [[nodiscard]] Lines<T, kCentre, true> squared() const {
     return {first, stride, count, length, centre};
   }
@@ -58,11 +65,8 @@ struct Prefetcher {
 
   template <Index kOutputs>
   HWY_INLINE void advance() {
-    // NOLINTBEGIN(performance-no-int-to-ptr): the address may lie past the array.
-    __builtin_prefetch(reinterpret_cast<const void*>(next));
-    if constexpr (kOutputs == 1)
-      __builtin_prefetch(reinterpret_cast<const void*>(next + half_step));
-    // NOLINTEND(performance-no-int-to-ptr)
+    prefetch(next);
+    if constexpr (kOutputs == 1) prefetch(next + half_step);
     next += 2 * half_step;
   }
 };
@@ -96,63 +100,77 @@ HWY_INLINE void add_four_sums(D d, V a, V b, V c, V e, double* out) {
   for (const V& vector : {a, b, c, e}) *out++ += hn::GetLane(hn::SumOfLanes(d, vector));
 }
 
-template <Index kOutputs, class Block>
-HWY_INLINE void dot_tile(const Block& block, Index line, Index begin, Index end,
-                         const double* vectors, Index vector_stride, double* out, Index out_stride,
-                         Prefetcher& prefetcher) {
-  Index lines[kTile];
-  Vec sums[kOutputs][kTile];
-  for (Index row = 0; row < kTile; ++row) {
-    lines[row] = std::min(line + row, block.count - 1);
+template <Index kOutputs, Index kLines, class Block, class Fetcher>
+HWY_INLINE void dot_tile(const Block& block, Index line, const double* vectors, Index vector_stride,
+                         double* out, Index out_stride, Fetcher& prefetcher) {
+  Vec sums[kOutputs][kLines];
+  for (Index row = 0; row < kLines; ++row) {
     for (Index k = 0; k < kOutputs; ++k) sums[k][row] = zero();
   }
   const auto step = [&](Index place, const auto& filter) HWY_ATTR {
-    prefetcher.advance<kOutputs>();
+    prefetcher.template advance<kOutputs>();
     Vec factors[kOutputs];
     for (Index k = 0; k < kOutputs; ++k) {
       factors[k] = filter(load(vectors + k * vector_stride + place));
     }
     HWY_UNROLL(4)
-    for (Index row = 0; row < kTile; ++row) {
-      const Vec value = block.at(lines[row], place);
+    for (Index row = 0; row < kLines; ++row) {
+      const Vec value = block.at(line + row, place);
       HWY_UNROLL(5)
       for (Index k = 0; k < kOutputs; ++k) {
         sums[k][row] = hn::MulAdd(value, factors[k], sums[k][row]);
       }
     }
   };
-  Index place = begin;
-  for (; place + kLanes <= end; place += kLanes) step(place, [](Vec all) HWY_ATTR { return all; });
-  if (place < end) {
-    const auto counted = hn::FirstN(kDoubles, place + kLanes - end);
-    step(end - kLanes, [&](Vec all) HWY_ATTR { return hn::IfThenZeroElse(counted, all); });
+  const Index whole = block.length / kLanes * kLanes;
+  for (Index place = 0; place != whole; place += kLanes)
+    step(place, [](Vec all) HWY_ATTR { return all; });
+  if (whole != block.length) {
+    const auto counted = hn::FirstN(kDoubles, whole + kLanes - block.length);
+    step(block.length - kLanes, [&](Vec all) HWY_ATTR { return hn::IfThenZeroElse(counted, all); });
   }
   HWY_UNROLL(5)
   for (Index k = 0; k < kOutputs; ++k) {
     double* const target = out + k * out_stride + line;
-    const auto& [a, b, c, e] = sums[k];
-    if (line + kTile <= block.count) {
-      add_four_sums(kDoubles, a, b, c, e, target);
+    if constexpr (kLines == kTile) {
+      add_four_sums(kDoubles, sums[k][0], sums[k][1], sums[k][2], sums[k][3], target);
     } else {
-      double rest[kTile] = {};
-      add_four_sums(kDoubles, a, b, c, e, rest);
-      for (Index row = 0; line + row < block.count; ++row) target[row] += rest[row];
+      *target += sum_of(sums[k][0]);
     }
   }
 }
 
+template <Index kOutputs, class Block>
+HWY_NOINLINE HWY_FLATTEN Prefetcher add_some_dots(const Block& given, const double* vectors,
+                                                  Index vector_stride, double* out,
+                                                  Index out_stride, Prefetcher prefetcher) {
+  const Block block = given;
+  Index line = 0;
+  for (; line + kTile <= block.count; line += kTile) {
+    dot_tile<kOutputs, kTile>(block, line, vectors, vector_stride, out, out_stride, prefetcher);
+  }
+  for (; line < block.count; ++line) {
+    dot_tile<kOutputs, 1>(block, line, vectors, vector_stride, out, out_stride, prefetcher);
+  }
+  return prefetcher;
+}
+
 template <class Block>
-HWY_NOINLINE HWY_FLATTEN Prefetcher add_dots(const Block block, const double* vectors,
-                                             Index vector_stride, Index outputs, double* out,
-                                             Index out_stride, Prefetcher prefetcher) {
-  // With many outputs, their pieces of this length stay in L1 together.
-  const Index piece = outputs > 2 ? 256 : block.length;
-  for (Index begin = 0; begin < block.length; begin += piece) {
-    const Index end = std::min(begin + piece, block.length);
-    for (Index line = 0; line < block.count; line += kTile) {
-      for_each_group<Block::kMostOutputs>(outputs, [&](Index first, auto count) HWY_ATTR {
-        dot_tile<count()>(block, line, begin, end, vectors + first * vector_stride, vector_stride,
-                          out + first * out_stride, out_stride, prefetcher);
+HWY_INLINE Prefetcher add_dots(const Block& block, const double* vectors, Index vector_stride,
+                               Index outputs, double* out, Index out_stride,
+                               Prefetcher prefetcher) {
+  // Several groups of outputs share a patch of the block, which is small enough for L1.
+  const bool patches = Block::kMostOutputs > 1 && outputs > Block::kMostOutputs;
+  const Index length = patches && block.length > 2 * kPatchLength ? kPatchLength : block.length;
+  const Index count = patches ? round_up(kPatchElements / length + 1, kTile) : block.count;
+  for (Index begin = 0, end = 0; begin < block.length; begin = end) {
+    end = begin + length + kLanes > block.length ? block.length : begin + length;
+    for (Index line = 0; line < block.count; line += count) {
+      const Block patch = block.part(line, std::min(count, block.count - line), begin, end - begin);
+      for_each_group<Block::kMostOutputs>(outputs, [&](Index first, auto group) HWY_ATTR {
+        prefetcher =
+            add_some_dots<group()>(patch, vectors + first * vector_stride + begin, vector_stride,
+                                   out + first * out_stride + line, out_stride, prefetcher);
       });
     }
   }
@@ -206,10 +224,11 @@ HWY_INLINE void combination_tile(const Lines<T, kCentre, kSquared>& block, Index
 }
 
 template <class Block>
-HWY_NOINLINE HWY_FLATTEN Prefetcher add_combinations(const Block block, const double* factors,
+HWY_NOINLINE HWY_FLATTEN Prefetcher add_combinations(const Block& given, const double* factors,
                                                      Index factor_stride, Index outputs,
                                                      double* out, Index out_stride,
                                                      Prefetcher prefetcher) {
+  const Block block = given;
   for (Index begin = 0; begin < block.length; begin += kTile * kLanes) {
     const Index vectors = std::min(kTile, (block.length - begin + kLanes - 1) / kLanes);
     for_each_group<Block::kMostOutputs>(outputs, [&](Index first, auto count) HWY_ATTR {

@@ -1,70 +1,14 @@
-// Each loss is split as (a term that is exactly zero for a well-classified row) + log(1 + e), with
-// e a sum of exponentials of non-positive numbers. So nothing overflows, and nothing cancels.
 #include "kernels/row_losses.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/row_losses.cpp"
 #include <hwy/foreach_target.h>
-// Highway's own order: the loop over targets comes first.
-#include <hwy/contrib/math/math-inl.h>
 
-#include "kernels/simd-inl.h"
+#include "kernels/row_losses-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ogive::kernels::HWY_NAMESPACE {
 namespace {
-
-// exp(-600) is zero for every purpose of a fit, and its products are not yet slow subnormals.
-constexpr double kLeastExponent = -600;
-
-HWY_INLINE Vec floored_exp(Vec exponent) {
-  return hn::Exp(kDoubles, hn::Max(exponent, broadcast(kLeastExponent)));
-}
-
-HWY_INLINE Vec weights_at(const LossBlock& block, Index row) {
-  return block.weights != nullptr ? load(block.weights + row) : broadcast(1);
-}
-
-HWY_INLINE Vec target_at(const LossBlock& block, Index output, Index row) {
-  if (block.classes == nullptr) return load(block.targets + output * kBlockStride + row);
-  return hn::IfThenElseZero(load(block.targets + row) == broadcast(block.classes[output]),
-                            broadcast(1));
-}
-
-// Adds up weight * log(1 + e). Without weights it takes one logarithm for many rows, of the product
-// (1 + a)(1 + b) = 1 + (a + b + ab), in which small terms keep their precision.
-class LogSum {
- public:
-  // An implicit constructor would not be compiled for the instruction set.
-  HWY_INLINE LogSum() : sum_(zero()), product_(zero()) {}
-
-  HWY_INLINE void add(const LossBlock& block, Vec weights, Vec e) {
-    if (block.weights != nullptr) {
-      sum_ = hn::MulAdd(weights, hn::Log1p(kDoubles, e), sum_);
-      return;
-    }
-    product_ = hn::MulAdd(product_, e, product_ + e);
-    if (++factors_ % kMostFactors == 0) flush();
-  }
-  HWY_INLINE void add_plain(Vec weights, Vec term) { sum_ = hn::MulAdd(weights, term, sum_); }
-  HWY_INLINE double total() {
-    if (factors_ % kMostFactors != 0) flush();
-    return sum_of(sum_);
-  }
-
- private:
-  // A factor is at most the number of classes, so this many cannot overflow.
-  static constexpr unsigned kMostFactors = 32;
-
-  HWY_INLINE void flush() {
-    sum_ = sum_ + hn::Log1p(kDoubles, product_);
-    product_ = zero();
-  }
-
-  Vec sum_;
-  Vec product_;
-  unsigned factors_ = 0;
-};
 
 HWY_INLINE Vec highest(const double* scores, Index outputs, Vec top) {
   for (Index k = 0; k < outputs; ++k) top = hn::Max(top, load(scores + k * kBlockStride));
@@ -107,33 +51,17 @@ void normalise(double* scores, Index outputs, Index count) {
 
 HWY_FLATTEN double logistic_loss(const LossBlock& given) {
   const LossBlock block = given;
-  const Vec one = broadcast(1);
   // Exponentials come first, in a loop short enough for the processor to overlap its long chains.
-  for (Index row = 0; row < block.count; row += kLanes) {
-    store(floored_exp(hn::Neg(hn::Abs(load(block.scores + row)))), block.slopes + row);
-  }
-  LogSum loss;
-  for (Index row = 0; row < block.count; row += kLanes) {
-    const Vec score = load(block.scores + row);
-    const Vec target = target_at(block, 0, row);
-    const Vec weights = weights_at(block, row);
-    const Vec e = load(block.slopes + row);
-    const Vec likelier = one / (one + e);
-    const Vec other = e * likelier;
-    const auto positive = score > zero();
-    const Vec miss = hn::IfThenElseZero(positive, one) - target;
-    loss.add_plain(weights, miss * score);
-    loss.add(block, weights, e);
-    store(weights * (miss + hn::IfThenElse(positive, hn::Neg(other), other)), block.slopes + row);
-    if (block.curvatures != nullptr) store(weights * other * likelier, block.curvatures + row);
-  }
+  for (Index row = 0; row < block.count; row += kLanes) start_logistic(block, row);
+  LossSum loss;
+  for (Index row = 0; row < block.count; row += kLanes) finish_logistic(block, row, loss);
   return loss.total();
 }
 
 HWY_FLATTEN double softmax_loss(const LossBlock& given) {
   const LossBlock block = given;
   const Vec one = broadcast(1);
-  LogSum loss;
+  LossSum loss;
   for (Index row = 0; row < block.count; row += kLanes) {
     const double* const scores = block.scores + row;
     const Vec weights = weights_at(block, row);
@@ -172,20 +100,13 @@ HWY_FLATTEN double softmax_loss(const LossBlock& given) {
   return loss.total();
 }
 
-double squared_loss(const LossBlock& given) {
+HWY_FLATTEN double squared_loss(const LossBlock& given) {
   const LossBlock block = given;
-  Vec sum = zero();
+  LossSum loss;
   for (Index k = 0; k < block.outputs; ++k) {
-    for (Index row = 0; row < block.count; row += kLanes) {
-      const Index at = k * kBlockStride + row;
-      const Vec weights = weights_at(block, row);
-      const Vec residual = load(block.scores + at) - load(block.targets + at);
-      sum = hn::MulAdd(weights * residual, residual, sum);
-      store(weights * residual, block.slopes + at);
-      if (block.curvatures != nullptr) store(weights, block.curvatures + at);
-    }
+    for (Index row = 0; row < block.count; row += kLanes) finish_squared(block, k, row, loss);
   }
-  return sum_of(sum) / 2;
+  return loss.total();
 }
 
 void softmax(double* scores, Index outputs, Index count) {

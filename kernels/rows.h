@@ -114,6 +114,10 @@ inline void gather(const MatrixView& dense, Index column, RowSet rows, double* _
   with_type(dense.type, dense.values, [&](const auto* all) {
     const auto* values = all + column * dense.column_stride;
     if (rows.picks == nullptr && dense.row_stride == 1) {
+      // Blocks come in order, too far apart in time for the processor to notice.
+      for (Index position = 0; position < rows.count; position += 8) {
+        __builtin_prefetch(values + rows.first + rows.count + position);
+      }
       for (Index position = 0; position < rows.count; ++position) {
         out[position] = static_cast<double>(values[rows.first + position]);
       }

@@ -9,6 +9,7 @@
 
 #include <hwy/highway.h>
 
+#include <cstdint>
 #include <type_traits>
 
 #include "kernels/block.h"
@@ -31,6 +32,11 @@ HWY_INLINE Vec load(const float* values) {
 }
 HWY_INLINE void store(Vec value, double* place) { hn::StoreU(value, kDoubles, place); }
 HWY_INLINE double sum_of(Vec value) { return hn::GetLane(hn::SumOfLanes(kDoubles, value)); }
+
+/// The address is a number, since it may lie past the array.
+HWY_INLINE void prefetch(std::uintptr_t address) {
+  __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
+}
 
 /// Calls `use` with `count`, which is from 1 to `kMost`, as a compile-time constant.
 template <Index kMost, class Use>

@@ -6,6 +6,7 @@
 
 #include "engine/runtime/buffer.h"
 #include "engine/runtime/random.h"
+#include "kernels/fused_sweep.h"
 #include "kernels/gram.h"
 #include "kernels/sweep.h"
 #include "tests/kernels/every_target.h"
@@ -217,6 +218,84 @@ TEST_P(Products, GramMatchesPlainSums) {
     ASSERT_LT(gram_error(data, random, false, true), 2e-13);
     ASSERT_LT(gram_error(data, random, true, random.below(2) == 0), 1e-4);
   });
+}
+
+// The largest error of a fused sweep's loss, totals, curvatures and squared scores.
+double fused_error(const Case& data, Random& random, bool squared, bool weighted) {
+  const Index columns = data.view.columns;
+  const Vector parameters = random_vector(random, columns + 1);
+  const Vector targets = random_vector(random, data.view.rows);
+  const Vector weights = random_vector(random, data.view.rows);
+  Vector totals(columns + 1);
+  const Sweep job{data.view,
+                  data.centre,
+                  {1, columns},
+                  parameters.data(),
+                  &parameters[columns],
+                  weighted ? parameters.data() : nullptr,
+                  1,
+                  0,
+                  totals.data()};
+  if (!can_fuse(job, data.rows)) return NAN;
+  Buffer<double> scratch(fused_scratch(job), NAN);
+  Vector curvatures(kBlockRows);
+  std::vector<long double> expected(columns + 2);
+  long double error = 0;
+  const auto prepare = [&](const Block& block) {
+    return LossBlock{kBlockRows,
+                     1,
+                     true,
+                     block.scores,
+                     &targets[block.rows.first],
+                     nullptr,
+                     weighted ? &weights[block.rows.first] : nullptr,
+                     block.factors,
+                     curvatures.data()};
+  };
+  const auto inspect = [&](const Block& block) {
+    for (Index at = 0, row = block.rows.first; at < kBlockRows; ++at, ++row) {
+      long double score = parameters[columns];
+      long double squares = 0;
+      for (Index column = 0; column < columns; ++column) {
+        score += parameters[column] * data.centred(row, column);
+        squares += parameters[column] * std::pow(data.centred(row, column), 2);
+      }
+      const long double weight = weighted ? weights[row] : 1;
+      const long double fitted = squared ? score : 1 / (1 + std::exp(-score));
+      error += std::abs(curvatures[at] - weight * (squared ? 1 : fitted * (1 - fitted)));
+      if (weighted) error += std::abs(block.scores[kBlockStride + at] - squares);
+      for (Index column = 0; column <= columns; ++column) {
+        expected[column] +=
+            weight * (fitted - targets[row]) * (column < columns ? data.centred(row, column) : 1);
+      }
+      expected.back() += weight * (squared ? std::pow(score - targets[row], 2) / 2
+                                           : std::log1p(std::exp(score)) - targets[row] * score);
+    }
+  };
+  const double loss = fused_sweep(job, data.rows, squared, scratch.data(), prepare, inspect);
+  error += std::abs(loss - expected.back());
+  for (Index column = 0; column <= columns; ++column)
+    error += std::abs(totals[column] - expected[column]);
+  return std::isnan(error) || expected.back() == 0 ? INFINITY : static_cast<double>(error);
+}
+
+TEST_P(Products, FusedSweepMatchesPlainSums) {
+  Random random(4);
+  int fused = 0;
+  const auto check = [&](Case data) {
+    data.rows = {3, 3 * kBlockRows};
+    for (int form = 0; form < 4; ++form) {
+      const double error = fused_error(data, random, form % 2 == 0, form >= 2);
+      if (std::isnan(error)) continue;
+      EXPECT_LT(error, 1e-10) << data.view.columns << ' ' << data.view.row_stride << ' ' << form;
+      ++fused;
+    }
+  };
+  for (const Index columns : {1, 3, 8, 13, 28}) {
+    for_each_dense_form<double>(3 * kBlockRows + 3, columns, random, check);
+    for_each_dense_form<float>(3 * kBlockRows + 3, columns, random, check);
+  }
+  EXPECT_GE(fused, 4 * 2 * 11);
 }
 
 TEST_P(Products, ANonFiniteFeatureShowsInItsScoreUnderAWeightOfZero) {
