@@ -1,6 +1,7 @@
 #include "engine/models/regression_fit.h"
 
 #include "engine/models/columns.h"
+#include "engine/models/fewer_columns.h"
 #include "engine/models/least_squares.h"
 
 namespace ogive {
@@ -8,9 +9,9 @@ namespace {
 
 // Features are not checked beforehand, which would cost a pass: a bad one shows in the first.
 Solution minimize_or_explain(const regression::RegressionObjective& objective, Vector start,
-                             const SolverOptions& options, bool warm) {
+                             const SolverOptions& options, bool warm, Recall* recall) {
   try {
-    return minimize(objective, std::move(start), options, warm);
+    return minimize(objective, std::move(start), options, warm, recall);
   } catch (const InvalidStart&) {
     const Dataset& data = objective.problem().data;
     data.for_each(data.shape().entries_per_row(),
@@ -19,22 +20,71 @@ Solution minimize_or_explain(const regression::RegressionObjective& objective, V
   }
 }
 
+// Where a start is far worse than none, most rows are saturated and show no way back.
+std::optional<Vector> given_start(const RegressionSetup& setup, const Objective& objective) {
+  constexpr double kFarWorse = 10;
+  if (!setup.options().start) return std::nullopt;
+  Vector x = setup.parameters(*setup.options().start);
+  if (setup.solver().step || setup.solver().max_iterations == 0 ||
+      !(objective.evaluate(x, Detail::none).value > kFarWorse * setup.null_loss()) ||
+      objective.evaluate(setup.cold_start(), Detail::none).value > kFarWorse * setup.null_loss()) {
+    return x;
+  }
+  return std::nullopt;
+}
+
+// Only where no option tells one column from another.
+std::optional<FewerColumns> on_fewer_columns(const MatrixView& x, const RegressionSetup& setup) {
+  const FitOptions& options = setup.options();
+  const Penalty penalty = penalty_of(setup.prior());
+  const regression::Problem& problem = setup.problem();
+  if (!options.strengths.empty() || !options.lower_bounds.empty() ||
+      !options.upper_bounds.empty() || options.start || setup.solver().random_start ||
+      setup.solver().step || (options.standardize && x.layout == Layout::dense)) {
+    return std::nullopt;
+  }
+  const bool rotate =
+      penalty.l1 == 0 && !options.standardize && setup.solver().solver == Solver::automatic;
+  if (x.is_sparse()) {
+    return options.indicator_columns.empty() || !options.standardize
+               ? drop_idle_columns(problem.data, problem.terms.outputs, rotate)
+               : std::nullopt;
+  }
+  return rotate ? span_of_rows(x, problem.data.executor()) : std::nullopt;
+}
+
 template <class Model>
 Fit<Model> fit(const MatrixView& x, const MatrixView& y, const FitOptions& options,
                const SolverOptions& solver, const Prior& default_prior) {
   const Executor executor(solver.runtime);
   const Dataset data({x, y, options.row_weights, options.offsets}, executor);
   const RegressionSetup setup(kind_of<Model>(), data, options, solver, default_prior);
-  return public_fit<Model>(setup, fit_regression(setup, penalty_of(setup.prior()), data));
+  const Penalty penalty = penalty_of(setup.prior());
+  const std::optional<FewerColumns> fewer = on_fewer_columns(x, setup);
+  if (!fewer) return public_fit<Model>(setup, fit_regression(setup, penalty, data));
+
+  FitOptions fewer_options = options;
+  fewer_options.indicator_columns.clear();
+  const Dataset fewer_data({fewer->features.view(), y, options.row_weights, options.offsets},
+                           executor);
+  const RegressionSetup fewer_setup(kind_of<Model>(), fewer_data, fewer_options, solver,
+                                    default_prior);
+  RegressionFit found = fit_regression(fewer_setup, penalty, fewer_data);
+  found.coefficients.weights =
+      fewer->expand(found.coefficients.weights, found.coefficients.outputs());
+  return public_fit<Model>(setup, std::move(found));
 }
 
 }  // namespace
 
 RegressionFit fit_regression(const RegressionSetup& setup, Penalty penalty, const Dataset& data,
-                             const Vector* warm) {
+                             const Vector* warm, Recall* recall) {
   const regression::RegressionObjective objective = setup.objective(penalty, data);
-  Solution solution = minimize_or_explain(objective, warm != nullptr ? *warm : setup.start(),
-                                          setup.solver(), warm != nullptr || setup.options().start);
+  std::optional<Vector> given =
+      warm != nullptr ? std::optional(*warm) : given_start(setup, objective);
+  const bool is_warm = given.has_value();
+  Solution solution = minimize_or_explain(
+      objective, is_warm ? std::move(*given) : setup.cold_start(), setup.solver(), is_warm, recall);
   const bool direct = objective.traits().quadratic && penalty.absent() &&
                       solution.summary.converged() && solution.curvature &&
                       solution.curvature->trust.slack == 1;

@@ -17,7 +17,7 @@ struct RegressionFit {
 
 /// Starts from `warm` if that is given. Throws `InputError` for a feature that cannot be used.
 RegressionFit fit_regression(const RegressionSetup& setup, Penalty penalty, const Dataset& data,
-                             const Vector* warm = nullptr);
+                             const Vector* warm = nullptr, Recall* recall = nullptr);
 
 template <class Model>
 constexpr RegressionSetup::Kind kind_of() {

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <numeric>
 
-#include "engine/models/columns.h"
+#include "engine/models/fewer_rows.h"
 
 namespace ogive {
 namespace {
@@ -34,7 +35,7 @@ double strongest_c(const RegressionSetup& setup) {
       if (l1 > 0) strength = std::max(strength, std::abs(gradient[at]) / l1);
     }
   } else {
-    const Vector diagonal = setup.objective({}, data).hessian_diagonal({setup.start(), 0, {}});
+    const Vector diagonal = setup.objective({}, data).hessian_diagonal({setup.cold_start(), 0, {}});
     for (Index at = 0; at < std::ssize(diagonal); ++at) {
       const double l2 = problem.l2[problem.terms.column_of(at)];
       if (l2 > 0) strength = std::max(strength, kOverwhelming * diagonal[at] / l2);
@@ -42,6 +43,26 @@ double strongest_c(const RegressionSetup& setup) {
   }
   // A bad feature is reported by the first fit.
   return strength > 0 && std::isfinite(strength) ? 1 / (strength * (1 + 1e-9)) : 1;
+}
+
+struct Earlier {
+  double strength;
+  Vector parameters;
+};
+
+// Between the points where a weight enters or leaves, a lasso's path is linear in the strength, and
+// other paths nearly so over a short step. No weight is carried across zero.
+Vector extrapolated(const std::deque<Earlier>& earlier, double strength) {
+  const Earlier& last = earlier.front();
+  const Earlier& before = earlier.back();
+  const double share = (strength - last.strength) / (last.strength - before.strength);
+  Vector x = last.parameters;
+  if (!(share > 0 && share < 2 && strength > 0.6 * last.strength)) return x;
+  for (std::size_t at = 0; at < x.size(); ++at) {
+    const double next = x[at] + share * (x[at] - before.parameters[at]);
+    x[at] = next * x[at] > 0 ? next : 0;
+  }
+  return x;
 }
 
 template <class Model>
@@ -91,12 +112,18 @@ void follow_path(const RegressionSetup& setup, const Dataset& data, const Vector
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(),
                    [&](Index a, Index b) { return c_values[a] < c_values[b]; });
-  Vector warm;
+  const std::optional<FewerRows> fewer =
+      c_values.size() > 2 ? stand_in_rows(setup, data) : std::nullopt;
+  const Dataset rows = fewer ? Dataset(fewer->view(), data.executor()) : data;
+  Recall recall;
+  std::deque<Earlier> earlier;
   for (const Index at : order) {
-    RegressionFit fit = fit_regression(setup, penalty_of(with_c(setup.prior(), c_values[at])), data,
-                                       warm.empty() ? nullptr : &warm);
+    const Vector warm = earlier.empty() ? Vector() : extrapolated(earlier, 1 / c_values[at]);
+    RegressionFit fit = fit_regression(setup, penalty_of(with_c(setup.prior(), c_values[at])), rows,
+                                       earlier.empty() ? nullptr : &warm, &recall);
     if (fit.summary.stop == Stop::cancelled) throw Cancelled();
-    warm = fit.parameters;
+    earlier.push_front({1 / c_values[at], fit.parameters});
+    if (earlier.size() > 2) earlier.pop_back();
     use(at, std::move(fit));
   }
 }

@@ -73,6 +73,10 @@ void RegressionSetup::take_classes() {
     totals.weights[k] *= class_weight;
     least_weight_ = std::min(least_weight_, class_weight * totals.least_weight);
   }
+  const double weighted_total = std::accumulate(totals.weights.begin(), totals.weights.end(), 0.0);
+  null_loss_ = 0;
+  for (const double weight : totals.weights)
+    null_loss_ += weight * std::log(weighted_total / weight);
   for (Index k = 0; k < problem_.terms.outputs; ++k) {
     null_intercepts_.push_back(std::log(totals.weights[likelihood.class_of(k)] /
                                         totals.weights[likelihood.reference.value_or(0)]));
@@ -161,8 +165,7 @@ Index RegressionSetup::coefficient_rows() const {
   return likelihood.loss == Loss::softmax ? std::ssize(likelihood.classes) : problem_.terms.outputs;
 }
 
-Vector RegressionSetup::start() const {
-  if (options_.start) return parameters(*options_.start);
+Vector RegressionSetup::cold_start() const {
   const Index outputs = problem_.terms.outputs;
   Vector x(problem_.terms.size());
   if (solver_.random_start) {

@@ -27,14 +27,17 @@ class RegressionSetup {
   /// On `data`, which may weigh the rows differently.
   [[nodiscard]] regression::RegressionObjective objective(Penalty penalty,
                                                           const Dataset& data) const;
-  [[nodiscard]] Vector start() const;
+  [[nodiscard]] Vector cold_start() const;
+  /// A classifier's loss with no features; infinite for least squares.
+  [[nodiscard]] double null_loss() const { return null_loss_; }
+  [[nodiscard]] Vector parameters(const Coefficients& coefficients) const;
   [[nodiscard]] Coefficients coefficients(ConstSpan parameters) const;
 
  private:
   void take_classes();
   void take_targets();
   void take_columns();
-  [[nodiscard]] Vector parameters(const Coefficients& coefficients) const;
+
   /// The row of the coefficients that holds an output.
   [[nodiscard]] Index row_of(Index output) const;
   [[nodiscard]] Index coefficient_rows() const;
@@ -47,6 +50,7 @@ class RegressionSetup {
   Vector null_intercepts_;
   /// Each column's standard deviation where the prior follows it; otherwise empty.
   Vector units_;
+  double null_loss_ = kInfinity;
   double least_weight_ = 0;
   double rounding_floor_ = 0;
 };

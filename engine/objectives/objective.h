@@ -20,6 +20,17 @@ enum class Detail : std::uint8_t {
   qr,  ///< The exact Hessian's factor, found without squaring its condition number.
 };
 
+struct Request {
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  Request(Detail wanted = Detail::none, bool guard = false) : detail(wanted), guarded(guard) {}
+
+  Detail detail;
+  /// Far from the optimum, a likelihood can have a steep slope and almost no curvature, as for a
+  /// rare level that is badly predicted. Guarded curvature is raised there, so that a step stays
+  /// short.
+  bool guarded;
+};
+
 struct Point {
   Vector x;
   /// Includes the non-smooth term, which the gradient leaves out.
@@ -42,6 +53,7 @@ struct Traits {
   Index rows = 0;
   /// A log-likelihood has a natural scale, so its gap is bounded in absolute terms too.
   bool likelihood = false;
+  bool convex = false;
   /// The Hessian is the same everywhere.
   bool quadratic = false;
   /// Some weight has no prior.
@@ -61,7 +73,7 @@ class Objective {
   [[nodiscard]] virtual const Traits& traits() const = 0;
   [[nodiscard]] virtual const Executor& executor() const = 0;
   /// Outside the domain, the value is NaN or infinity.
-  [[nodiscard]] virtual Point evaluate(Vector x, Detail detail) const = 0;
+  [[nodiscard]] virtual Point evaluate(Vector x, Request request) const = 0;
   /// Rough nanoseconds on one core for `evaluate`, from the problem's shape alone. Infinite where
   /// that detail is not available.
   [[nodiscard]] virtual double cost(Detail detail) const = 0;
@@ -74,6 +86,8 @@ class Objective {
   /// The Hessian's entries among some parameters, which are listed in rising order; row-major.
   [[nodiscard]] virtual Vector hessian_among(const Point& point,
                                              std::span<const Index> parameters) const;
+  /// A prior's share of the Hessian's diagonal.
+  [[nodiscard]] virtual double prior_curvature(Index /*parameter*/) const { return 0; }
   [[nodiscard]] virtual double cost_among(std::span<const Index> parameters) const;
   /// The most that `step` moves the score of a row that still has curvature. A quadratic model of
   /// the objective holds only while this is small.
@@ -83,8 +97,8 @@ class Objective {
   [[nodiscard]] virtual std::unique_ptr<Objective> sample(Index /*every*/) const { return nullptr; }
   [[nodiscard]] virtual std::unique_ptr<Batches> batches() const { return nullptr; }
   [[nodiscard]] virtual const NonSmooth* non_smooth() const { return nullptr; }
-  /// Removes from a point or a step whatever the data cannot see and the optimum does not have.
-  /// Steps that come from a `Curvature` have none of it.
+  /// Moves a point to the best place along the directions that the data cannot see. Where the
+  /// objective is smooth this is a projection, which steps from a `Curvature` have had already.
   virtual void normalise(Span /*x*/) const {}
 };
 

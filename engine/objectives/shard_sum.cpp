@@ -6,7 +6,6 @@
 
 #include "engine/objectives/triangular_factor.h"
 #include "engine/runtime/vector_algebra.h"
-#include "kernels/gram.h"
 
 namespace ogive {
 namespace {
@@ -33,15 +32,16 @@ class Scaling final : public Curvature {
 // The Hessian, with enough added to its diagonal to make it positive (Levenberg and Marquardt).
 class ShiftedHessian final : public Curvature {
  public:
-  ShiftedHessian(const Point& point, ConstSpan hessian)
-      : noise_(1e-10 * std::sqrt(std::abs(point.value))), factor_(shifted(point, hessian, 0)) {
+  ShiftedHessian(const Point& point, ConstSpan hessian, const Executor& executor)
+      : noise_(1e-10 * std::sqrt(std::abs(point.value))),
+        factor_(shifted(point, hessian, 0, executor)) {
     bool flat_slope = false;
     for (std::size_t at = 0; at < point.x.size(); ++at) {
       flat_slope |= hessian[at * (point.x.size() + 1)] == 0 && point.gradient[at] != 0;
     }
     if (!flat_slope && !factor_.indefinite()) trust = {.slack = 1, .contraction = 1e-6};
     for (double shift = 1e-3; (flat_slope || factor_.indefinite()) && shift < 1e30; shift *= 4) {
-      factor_ = shifted(point, hessian, shift);
+      factor_ = shifted(point, hessian, shift, executor);
       flat_slope = false;
     }
   }
@@ -53,16 +53,14 @@ class ShiftedHessian final : public Curvature {
   }
 
  private:
-  static TriangularFactor shifted(const Point& point, ConstSpan hessian, double shift) {
+  static TriangularFactor shifted(const Point& point, ConstSpan hessian, double shift,
+                                  const Executor& executor) {
     const Index size = std::ssize(point.x);
-    const Index stride = kernels::gram_stride(size);
-    Vector upper(stride * stride);
-    for (Index a = 0; a < size; ++a) {
-      std::copy_n(&hessian[a * size], size, &upper[a * stride]);
-      double& diagonal = upper[a * stride + a];
-      diagonal += shift * (diagonal != 0 ? std::abs(diagonal) : 1);
-    }
-    return TriangularFactor::cholesky(std::move(upper), size);
+    const auto entry = [&](Index a, Index b) {
+      const double value = hessian[a * size + b];
+      return a != b ? value : value + shift * (value != 0 ? std::abs(value) : 1);
+    };
+    return TriangularFactor::cholesky(size, entry, executor);
   }
 
   double noise_;
@@ -142,7 +140,8 @@ class SumObjective final : public Objective {
     return (2 * size + 1) * pass + size * size * size / 90;
   }
 
-  [[nodiscard]] Point evaluate(Vector x, Detail detail) const override {
+  [[nodiscard]] Point evaluate(Vector x, Request request) const override {
+    const Detail detail = request.detail;
     Vector sums = data_.reduce({.size = traits_.size + 1,
                                 .nanoseconds_per_row = sum_.nanoseconds_per_row,
                                 .kernel = [&](const Shard& shard, Span partial) {
@@ -159,7 +158,8 @@ class SumObjective final : public Objective {
     } else {
       std::vector<Index> all(traits_.size);
       std::iota(all.begin(), all.end(), 0);
-      point.curvature = std::make_shared<ShiftedHessian>(point, hessian_among(point, all));
+      point.curvature =
+          std::make_shared<ShiftedHessian>(point, hessian_among(point, all), executor());
     }
     return point;
   }

@@ -10,22 +10,25 @@
 namespace ogive {
 namespace {
 
-// Rounding leaves about 1e-15 in the pivot of a term that is dependent, and 1e-15 in its column of
-// a root. A pivot this far below zero is not rounding.
+// Rounding leaves about 1e-15 in the pivot of a dependent term (more among many), and in its column
+// of a root. A pivot this far below zero is not rounding.
 constexpr double kLeastPivot = 1e-13;
 constexpr double kLeastRootPivot = 1e-12;
 constexpr double kNegativePivot = -1e-7;
-// Rows that are factored before the rest is updated; a multiple of the Gram kernel's padding.
-constexpr Index kPanel = 48;
+// Rows that are factored one by one, which is the Gram kernel's padding; and the most that are
+// factored before the rest is updated.
+constexpr Index kPanel = 16;
+constexpr Index kLongPanel = 128;
 
 }  // namespace
 
 TriangularFactor::TriangularFactor(Vector upper, Index size, Index stride, double floor)
     : upper_(std::move(upper)), size_(size), stride_(stride), floor_(floor), scales_(size) {}
 
-TriangularFactor TriangularFactor::cholesky(Vector upper, Index size) {
+TriangularFactor TriangularFactor::cholesky(Vector upper, Index size, const Executor& executor) {
   const Index stride = kernels::gram_stride(size);
-  TriangularFactor factor(std::move(upper), size, stride, kLeastPivot);
+  const double growth = std::max(1.0, static_cast<double>(size) / 50);
+  TriangularFactor factor(std::move(upper), size, stride, growth * kLeastPivot);
   double* const matrix = factor.upper_.data();
   for (Index term = 0; term < size; ++term) {
     const double diagonal = matrix[term * stride + term];
@@ -38,22 +41,36 @@ TriangularFactor TriangularFactor::cholesky(Vector upper, Index size) {
       matrix[a * stride + b] = matrix[a * stride + b] * scale * factor.scales_[b];
     }
   }
-  const Vector minus_ones(kPanel, -1);
-  Buffer<double> scratch;
-  for (Index begin = 0; begin < size; begin += kPanel) {
-    const Index end = std::min(begin + kPanel, size);
-    factor.factor_panel(begin, end);
-    if (end == size) break;
-    const kernels::Gram rest{.features = MatrixView::strided(matrix + begin * stride + end, kPanel,
-                                                             size - end, stride, 1),
-                             .with_ones = false,
-                             .weights = minus_ones.data(),
-                             .totals = matrix + end * stride + end,
-                             .total_stride = stride};
-    scratch.resize(kernels::gram_scratch(rest));
-    kernels::add_gram(rest, {0, kPanel}, scratch.data());
-  }
+  factor.growth_ = growth;
+  factor.factor_rows(0, size, executor);
   return factor;
+}
+
+// Factors some leading rows, takes their products off the others, and goes on with those.
+void TriangularFactor::factor_rows(Index begin, Index end, const Executor& executor) {
+  const Index step =
+      end - begin > 2 * kLongPanel ? kLongPanel : kernels::round_up((end - begin) / 2, kPanel);
+  if (end - begin <= kPanel || size_ <= 4 * kPanel) return factor_panel(begin, end);
+  const Index middle = begin + step;
+  factor_rows(begin, middle, executor);
+  const Vector minus_ones(step, -1);
+  const auto products = static_cast<double>(step * (end - middle) * (size_ - middle));
+  // Each part packs all the rows again.
+  const Index parts = std::clamp<Index>((end - middle) / 200, 1, executor.threads());
+  executor.for_each(parts, products / 40, [&](Index part) {
+    const kernels::Gram rest{
+        .features = MatrixView::strided(row(begin) + middle, step, size_ - middle, stride_, 1),
+        .with_ones = false,
+        .weights = minus_ones.data(),
+        .totals = &upper_[middle * stride_ + middle],
+        .total_stride = stride_,
+        .row_limit = kernels::round_up(end - middle, kPanel),
+        .part = part,
+        .parts = parts};
+    Buffer<double> scratch(kernels::gram_scratch(rest));
+    kernels::add_gram(rest, {0, step}, scratch.data());
+  });
+  factor_rows(middle, end, executor);
 }
 
 void TriangularFactor::factor_panel(Index begin, Index end) {
@@ -63,7 +80,7 @@ void TriangularFactor::factor_panel(Index begin, Index end) {
       kernels::add_scaled(-row(earlier)[term], row(earlier) + term, own + term, size_ - term);
     }
     const double pivot = own[term];
-    const bool independent = pivot > kLeastPivot;
+    const bool independent = pivot > floor_;
     const double scale = independent ? 1 / std::sqrt(pivot) : 0;
     for (Index later = term; later < size_; ++later) own[later] *= scale;
     if (independent) {
@@ -77,7 +94,7 @@ void TriangularFactor::factor_panel(Index begin, Index end) {
 
 // Folding the root's own rows once more lets a dependent column be passed over.
 TriangularFactor TriangularFactor::from_root(ConstSpan root, Index size) {
-  TriangularFactor factor(Vector(size * size), size, size, 0);
+  TriangularFactor factor(Vector(size * size), size, size, kLeastRootPivot * kLeastRootPivot);
   Vector columns(size * size);
   for (Index term = 0; term < size; ++term) {
     double* const column = &columns[term * size];
@@ -95,19 +112,20 @@ TriangularFactor TriangularFactor::from_root(ConstSpan root, Index size) {
       factor.least_pivot_ = std::min(factor.least_pivot_, diagonal * diagonal);
     }
   }
+  factor.growth_ = 1e3 / std::sqrt(factor.least_pivot_);
   return factor;
 }
 
 bool TriangularFactor::solve(Span values, double noise) const {
   for (Index term = 0; term < size_; ++term) values[term] *= scales_[term];
-  if (!dependent_.empty()) noise += 1e-12 * largest_magnitude(values);
+  if (!dependent_.empty()) noise = growth_ * (noise + 1e-12 * largest_magnitude(values));
   bool resolved = true;
   for (Index term = 0; term < size_; ++term) {
     double& value = values[term];
     if (row(term)[term] != 0) {
       value /= row(term)[term];
       kernels::add_scaled(-value, row(term) + term + 1, &value + 1, size_ - term - 1);
-    } else if (floor_ > 0 && std::abs(value) > noise) {
+    } else if (std::abs(value) > noise) {
       value /= floor_;
       resolved = false;
     } else {

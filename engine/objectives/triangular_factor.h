@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "engine/runtime/buffer.h"
+#include "engine/runtime/executor.h"
+#include "kernels/gram.h"
 
 namespace ogive {
 
@@ -15,7 +17,17 @@ class TriangularFactor {
  public:
   TriangularFactor() = default;
   /// `upper` has `kernels::gram_stride(size)` rows and columns, zero in the padding.
-  static TriangularFactor cholesky(Vector upper, Index size);
+  static TriangularFactor cholesky(Vector upper, Index size, const Executor& executor);
+  /// The same from `entry(a, b)`, which is asked for b >= a.
+  template <class Entry>
+  static TriangularFactor cholesky(Index size, const Entry& entry, const Executor& executor) {
+    const Index stride = kernels::gram_stride(size);
+    Vector upper(stride * stride);
+    for (Index a = 0; a < size; ++a) {
+      for (Index b = a; b < size; ++b) upper[a * stride + b] = entry(a, b);
+    }
+    return cholesky(std::move(upper), size, executor);
+  }
   /// From R, of `size` rows and columns, with R'R equal to the matrix.
   static TriangularFactor from_root(ConstSpan root, Index size);
 
@@ -23,6 +35,10 @@ class TriangularFactor {
   /// that is its own exceeds `noise` (in units of the root of the diagonal): returns whether all
   /// did.
   bool solve(Span values, double noise) const;  // NOLINT(*-use-nodiscard)
+  /// An entry of R, with R'R equal to the matrix.
+  [[nodiscard]] double root(Index line, Index term) const {
+    return scales_[term] > 0 ? row(line)[term] / scales_[term] : 0;
+  }
   /// v' M v.
   [[nodiscard]] double energy(ConstSpan values) const;
   /// The combination of `term` and earlier terms that the matrix maps to zero.
@@ -35,6 +51,7 @@ class TriangularFactor {
 
  private:
   TriangularFactor(Vector upper, Index size, Index stride, double floor);
+  void factor_rows(Index begin, Index end, const Executor& executor);
   void factor_panel(Index begin, Index end);
   void substitute_back(Span values) const;
   [[nodiscard]] const double* row(Index term) const { return &upper_[term * stride_]; }
@@ -42,8 +59,10 @@ class TriangularFactor {
   Vector upper_;
   Index size_ = 0;
   Index stride_ = 0;
-  /// Stands in for a pivot that rounding has lost; 0 where none is.
+  /// A pivot under this is lost to rounding, and this stands in for it.
   double floor_ = 0;
+  /// How much larger than usual the rounding in a solution may be.
+  double growth_ = 1;
   Vector scales_;
   std::vector<Index> dependent_;
   double least_pivot_ = 1;

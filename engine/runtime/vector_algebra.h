@@ -18,6 +18,8 @@ class VectorAlgebra {
  public:
   explicit VectorAlgebra(const Executor& executor) : executor_(&executor) {}
 
+  [[nodiscard]] const Executor& executor() const { return *executor_; }
+
   [[nodiscard]] double dot(ConstSpan left, ConstSpan right) const;
   /// The product of `right` with each of `lefts`, in one read of it.
   [[nodiscard]] Vector dots(const std::vector<ConstSpan>& lefts, ConstSpan right) const;

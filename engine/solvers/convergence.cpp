@@ -21,6 +21,9 @@ constexpr double kFullPrecision = 1e-20;
 // Steps that still move a score by 1 at this relative gap will do so for ever. Where no look ahead
 // is possible, that must be seen before a Gram matrix's rounding hides it.
 constexpr double kVanishing = 1e-11;
+constexpr double kRoomToSpare = 0.7;
+// A step is taken untried only if the objective after it is known to this share of its value.
+constexpr double kForeseenValue = 5e-9;
 // On the tail of an exponential, Newton's method moves a score by 1 and a secant method by log 2.
 constexpr double kMostReach = 0.25;
 // A feature of 1e140 beside others near 1 needs 322 steps to lose its grip.
@@ -91,21 +94,27 @@ std::optional<Verdict> Convergence::judge_trusted(const Point& point,
   const Traits& traits = objective_.traits();
   const double gap = std::abs(estimate.gap) * estimate.trust.slack;
   const double goal = target(point.value - estimate.gap);
-  double left = gap * contraction(point, estimate);
-  // On a quadratic the value after an exact step is known, unless it cancels. Otherwise an untried
-  // step may serve the absolute target, but the relative one is checked on all rows.
   const bool foreseen = traits.quadratic && estimate.trust.slack == 1 && gap < 0.9999 * point.value;
-  if (std::min(gap, left) > goal || (gap > relative_target(point.value) && !foreseen)) {
-    return Verdict{Kind::open, estimate.gap};
-  }
-  if (traits.quadratic) return Verdict{Kind::within_target, std::min(gap, left), left < gap / 2};
+  const auto verdict = [&](double share) -> Verdict {
+    const double doubt =
+        std::abs(estimate.gap) * std::sqrt(share) / std::abs(point.value - estimate.gap);
+    // An untried step may serve the absolute target, but the relative one is checked on all rows;
+    // except on a quadratic, where the value after an exact step is known unless it cancels.
+    if (share < 0.5 && gap * share <= goal &&
+        doubt <= (gap > goal ? kForeseenValue : kRounding * 1e3) &&
+        (foreseen || gap <= relative_target(point.value))) {
+      return {Kind::within_target, gap * share, true};
+    }
+    return {gap <= kRoomToSpare * goal ? Kind::within_target : Kind::open, gap};
+  };
+  const double share = contraction(point, estimate);
+  if (verdict(share).kind == Kind::open) return Verdict{Kind::open, estimate.gap};
+  if (traits.quadratic) return verdict(share);
   if (traits.has_free_weights && estimate.trust.nullity > nullity_) return std::nullopt;
   double reach = std::sqrt(2 * estimate.gap * estimate.trust.leverage);
   if (!(reach <= kMostReach / 2)) reach = objective_.reach(point, estimate.step);
   if (reach > kMostReach) return std::nullopt;
-  left = std::max(left, gap * reach * reach);
-  if (std::min(gap, left) > goal) return Verdict{Kind::open, estimate.gap};
-  return Verdict{Kind::within_target, std::min(gap, left), left < gap / 2};
+  return verdict(std::max(share, reach * reach));
 }
 
 Verdict Convergence::judge(const Point& point, const Estimate& estimate, bool last) {
@@ -131,7 +140,8 @@ Verdict Convergence::judge(const Point& point, const Estimate& estimate, bool la
 }
 
 Verdict Convergence::look_ahead(const Point& from) {
-  const double goal = target(from.value);
+  // With some room to spare, since the gap found here is itself an estimate.
+  const double goal = kRoomToSpare * target(from.value);
   const Detail detail = detail_ahead(objective_);
   const bool may_be_unbounded =
       objective_.traits().has_free_weights && !objective_.traits().quadratic;
@@ -155,7 +165,7 @@ Verdict Convergence::look_ahead(const Point& from) {
     }
     if (may_be_unbounded && descent.decrease <= within_rounding(point->value))
       return {Kind::unbounded};
-    point = line_search(objective_, *point, descent.step, {.detail = detail});
+    point = line_search(objective_, *point, descent.step, {.curvature = detail});
   }
   hopeless_above_ = from.value - 1e-3 * goal;
   return {};

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/objectives/triangular_factor.h"
 #include "engine/solvers/line_search.h"
 #include "engine/solvers/minimize.h"
 #include "engine/solvers/proximal_model.h"
@@ -19,8 +20,28 @@ constexpr double kDensePasses = 60;
 constexpr Index kMostDenseParameters = 2500;
 // A working set at most doubles, but may always take in this many.
 constexpr std::size_t kLeastNewcomers = 40;
+// The diagonal only ranks and scales, so it may be this many times staler than the Hessian.
+constexpr double kRoughDiagonal = 3;
 // See `Preconditioner`.
 constexpr double kMoved = 0.02;
+
+// Where a Hessian bends the wrong way, raises its diagonal until that dominates each row.
+void make_positive(Span hessian, Span diagonal, const Executor& executor) {
+  const Index size = std::ssize(diagonal);
+  if (!TriangularFactor::cholesky(
+           size, [&](Index a, Index b) { return hessian[a * size + b]; }, executor)
+           .indefinite())
+    return;
+  const Vector own(diagonal.begin(), diagonal.end());
+  for (Index a = 0; a < size; ++a) {
+    for (Index b = 0; b < size; ++b) {
+      if (b != a)
+        diagonal[a] += std::abs(hessian[a * size + b]) *
+                       (own[a] > 0 && own[b] > 0 ? std::sqrt(own[a] / own[b]) : 1);
+    }
+    hessian[a * size + a] = diagonal[a];
+  }
+}
 
 struct WorkingSet {
   std::vector<Index> members;
@@ -30,7 +51,10 @@ struct WorkingSet {
 
 class ProximalNewton {
  public:
-  explicit ProximalNewton(Run& run) : run_(run), objective_(run.objective) {
+  explicit ProximalNewton(Run& run)
+      : run_(run),
+        objective_(run.objective),
+        recall_(run.recall != nullptr ? *run.recall : own_recall_) {
     const std::size_t size = run.point.x.size();
     if (objective_.non_smooth() == nullptr) {
       free_terms_ = {Vector(size), Vector(size, -kInfinity), Vector(size, kInfinity)};
@@ -50,11 +74,12 @@ class ProximalNewton {
       for (std::size_t at = 0; at < set.members.size(); ++at) end[set.members[at]] = found.z[at];
       const Vector step = run_.algebra.sum({{1, end}, {-1, run_.point.x}});
       Estimate estimate{found.decrease + set.left_out, step};
-      if (found.solved && set.left_out == 0) {
+      if (found.solved && set.left_out == 0 && objective_.traits().convex) {
         estimate.trust = exact_ ? Curvature::Trust{.slack = 1} : Curvature::Trust{.slack = 3};
       }
       if (run_.done(estimate)) return;
-      slow_ = estimate.gap > 0.05 * std::exchange(last_gap_, estimate.gap);
+      // A stale Hessian is renewed once the iterations that it costs would have paid for that.
+      if (estimate.gap > 0.02 * std::exchange(last_gap_, estimate.gap)) ++recall_.slow_steps;
       if (!search(end, step, found.decrease)) return run_.give_up(estimate);
     }
   }
@@ -63,18 +88,25 @@ class ProximalNewton {
   [[nodiscard]] const NonSmooth& terms() const {
     return objective_.non_smooth() != nullptr ? *objective_.non_smooth() : free_terms_;
   }
-  [[nodiscard]] bool moved_since(double value) const {
-    return !objective_.traits().quadratic &&
-           value - run_.point.value > kMoved * std::abs(run_.point.value);
+  [[nodiscard]] bool is_far(double fall) const {
+    return !objective_.traits().quadratic && fall > kMoved * std::abs(run_.point.value);
+  }
+
+  [[nodiscard]] Vector with_prior(Vector diagonal, double sign) const {
+    for (Index at = 0; at < std::ssize(diagonal); ++at)
+      diagonal[at] += sign * objective_.prior_curvature(at);
+    return diagonal;
   }
 
   WorkingSet choose() {
     const Point& point = run_.point;
-    if (diagonal_.empty() || moved_since(value_at_diagonal_)) {
+    if (recall_.diagonal.empty() || is_far(recall_.fall_since_diagonal / kRoughDiagonal)) {
       diagonal_ = objective_.hessian_diagonal(point);
       if (!std::isfinite(largest_magnitude(diagonal_))) throw InvalidStart();
-      value_at_diagonal_ = point.value;
+      recall_.diagonal = with_prior(diagonal_, -1);
+      recall_.fall_since_diagonal = 0;
     }
+    if (diagonal_.empty()) diagonal_ = with_prior(recall_.diagonal, 1);
     WorkingSet set;
     std::vector<std::pair<double, Index>> waiting;
     for (Index at = 0; at < std::ssize(point.x); ++at) {
@@ -104,23 +136,32 @@ class ProximalNewton {
 
   // Gathers the Hessian unless the one at hand will do; returns whether there is one.
   bool gather_hessian(const std::vector<Index>& members) {
-    const bool covered = !hessian_.empty() && std::includes(gathered_.begin(), gathered_.end(),
-                                                            members.begin(), members.end());
-    exact_ = objective_.traits().quadratic;
-    if (covered && (exact_ || !(slow_ || moved_since(value_at_hessian_)))) return true;
     const double pass = objective_.cost(Detail::none);
+    const bool covered =
+        !recall_.hessian.empty() && std::includes(recall_.gathered.begin(), recall_.gathered.end(),
+                                                  members.begin(), members.end());
+    exact_ = objective_.traits().quadratic;
+    if (covered && (exact_ || !(is_far(recall_.fall_since_hessian) ||
+                                recall_.slow_steps * pass > objective_.cost_among(members) / 2)))
+      return true;
+
     exact_ = std::ssize(members) <= kMostDenseParameters &&
-             objective_.cost_among(members) < 2e6 + kDensePasses * pass;
+             objective_.cost_among(members) <
+                 2e6 + (kDensePasses + objective_.passes() - first_passes_) * pass;
     if (!exact_) return false;
-    gathered_ = members;
+    recall_.gathered = members;
     if (std::ssize(run_.point.x) <= kMostDenseParameters) {
       std::vector<Index> all(run_.point.x.size());
       std::iota(all.begin(), all.end(), 0);
       if (objective_.cost_among(all) < 3 * objective_.cost_among(members))
-        gathered_ = std::move(all);
+        recall_.gathered = std::move(all);
     }
-    hessian_ = objective_.hessian_among(run_.point, gathered_);
-    value_at_hessian_ = run_.point.value;
+    recall_.hessian = objective_.hessian_among(run_.point, recall_.gathered);
+    for (std::size_t at = 0; at < recall_.gathered.size(); ++at)
+      recall_.hessian[at * (recall_.gathered.size() + 1)] -=
+          objective_.prior_curvature(recall_.gathered[at]);
+    recall_.fall_since_hessian = 0;
+    recall_.slow_steps = 0;
     return true;
   }
 
@@ -138,15 +179,18 @@ class ProximalNewton {
     if (!members.empty() && gather_hessian(members)) {
       std::vector<std::size_t> places;
       for (const Index member : members) {
-        places.push_back(std::lower_bound(gathered_.begin(), gathered_.end(), member) -
-                         gathered_.begin());
+        places.push_back(
+            std::lower_bound(recall_.gathered.begin(), recall_.gathered.end(), member) -
+            recall_.gathered.begin());
       }
       block_.clear();
       for (std::size_t a = 0; a < places.size(); ++a) {
         for (const std::size_t b : places)
-          block_.push_back(hessian_[places[a] * gathered_.size() + b]);
-        model.diagonal[a] = std::abs(block_[a * places.size() + a]);
+          block_.push_back(recall_.hessian[places[a] * recall_.gathered.size() + b]);
+        model.diagonal[a] =
+            std::abs(block_[a * places.size() + a] += objective_.prior_curvature(members[a]));
       }
+      if (!objective_.traits().convex) make_positive(block_, model.diagonal, objective_.executor());
       model.hessian = block_;
       return model;
     }
@@ -155,7 +199,7 @@ class ProximalNewton {
       for (std::size_t at = 0; at < members.size(); ++at) all[members[at]] = part[at];
       return all;
     };
-    if (!scaling_ || moved_since(value_at_scaling_)) {
+    if (!scaling_ || is_far(value_at_scaling_ - run_.point.value)) {
       scaling_ = objective_.evaluate(run_.point.x, Detail::diagonal).curvature;
       value_at_scaling_ = run_.point.value;
     }
@@ -175,29 +219,31 @@ class ProximalNewton {
       if (end == run_.point.x) break;
       Point next = objective_.evaluate(end, Detail::none);
       if (next.value <= run_.point.value - 1e-4 * length * decrease + (length == 1 ? noise : 0)) {
+        recall_.fall_since_diagonal += run_.point.value - next.value;
+        recall_.fall_since_hessian += run_.point.value - next.value;
         run_.point = std::move(next);
         return true;
       }
-      slow_ = true;
+      ++recall_.slow_steps;
     }
     return false;
   }
 
   Run& run_;
   const Objective& objective_;
+  Recall own_recall_;
+  Recall& recall_;
+  double first_passes_ = objective_.passes();
   NonSmooth free_terms_;
   Vector diagonal_;
-  std::vector<Index> gathered_;
-  Vector hessian_;
+
   Vector block_;
   std::shared_ptr<const Curvature> scaling_;
-  double value_at_diagonal_ = 0;
-  double value_at_hessian_ = 0;
+
   double value_at_scaling_ = 0;
   double last_gap_ = kInfinity;
   /// Whether the model at hand has the Hessian of this very point.
   bool exact_ = false;
-  bool slow_ = false;
 };
 
 }  // namespace

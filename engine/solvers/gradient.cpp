@@ -52,7 +52,7 @@ void run_gradient(Run& run) {
     if (run.done(estimate)) return;
     keep_recent(values, run.point.value, kRecentValues);
     const double worst = *std::max_element(values.begin(), values.end());
-    const Detail detail = preconditioner.next_detail(estimate.gap);
+    const Request detail = preconditioner.next_detail(estimate.gap);
     std::optional<Point> next =
         run.objective.evaluate(run.algebra.sum({{1, run.point.x}, {length, direction}}), detail);
     if (!(next->value < worst - 1e-4 * length * estimate.gap + value_noise(run.objective, worst)) ||

@@ -95,7 +95,7 @@ Preconditioner started(Run& run) {
       run.warm ? std::nullopt : start_from_samples(run.objective, run.point.x);
   if (!sampled) return {run, Detail::exact};
   const Vector given = std::exchange(run.point.x, sampled->x);
-  Preconditioner preconditioner(run, Detail::exact);
+  Preconditioner preconditioner(run, Detail::exact, true);
   if (run.point.value < 1.5 * sampled->value ||
       run.point.value < run.objective.evaluate(given, Detail::none).value) {
     return preconditioner;
@@ -116,8 +116,8 @@ void run_lbfgs(Run& run) {
         memory.descent(run.point.gradient, curvature, rough ? memory.scale(curvature) : 1);
     const Estimate estimate = preconditioner.estimate(step);
     if (run.done(estimate)) return;
-    std::optional<Point> next = line_search(run.objective, run.point, step,
-                                            {.detail = preconditioner.next_detail(estimate.gap)});
+    std::optional<Point> next = line_search(
+        run.objective, run.point, step, {.curvature = preconditioner.next_detail(estimate.gap)});
     if (!next) {
       if (memory.empty()) return run.give_up();
       memory.clear();

@@ -55,7 +55,7 @@ std::optional<Point> line_search(const Objective& objective, const Point& from, 
   for (int count = 1; count <= kMostTrials; ++count) {
     Vector x = algebra.sum({{1, from.x}, {length, direction}});
     if (x == from.x && high.length < kInfinity) break;
-    Point point = objective.evaluate(std::move(x), count == 1 ? search.detail : Detail::none);
+    Point point = objective.evaluate(std::move(x), count == 1 ? search.curvature : Request());
     const Trial trial{length, point.value, algebra.dot(point.gradient, direction)};
     const bool flat = std::abs(trial.slope) <= -search.flatness * first_slope;
     const bool lower = std::isfinite(trial.value) &&
@@ -77,8 +77,8 @@ std::optional<Point> line_search(const Objective& objective, const Point& from, 
       length += std::clamp(secant, 0.05 * length, 10.0 * count * length);
     }
   }
-  if (best && search.detail != Detail::none && !best->curvature) {
-    best = objective.evaluate(std::move(best->x), search.detail);
+  if (best && search.curvature.detail != Detail::none && !best->curvature) {
+    best = objective.evaluate(std::move(best->x), search.curvature);
     if (!best->curvature) return std::nullopt;
   }
   return best;

@@ -15,7 +15,7 @@ struct Search {
   /// The slope must fall to this share of its size at the start.
   double flatness = 0.9;
   /// Of the point returned.
-  Detail detail = Detail::none;
+  Request curvature = {};
   /// If given, receives the multiple taken.
   double* taken = nullptr;
 };

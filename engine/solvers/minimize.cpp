@@ -87,14 +87,14 @@ Solver automatic_choice(const Objective& objective) {
 
 }  // namespace
 
-void Run::start(Detail detail) {
-  Point first = objective.evaluate(point.x, detail);
+void Run::start(Request curvature) {
+  Point first = objective.evaluate(point.x, curvature);
   if (!std::isfinite(first.value)) throw InvalidStart();
   point = std::move(first);
 }
 
-Solution minimize(const Objective& objective, Vector start, const SolverOptions& options,
-                  bool warm) {
+Solution minimize(const Objective& objective, Vector start, const SolverOptions& options, bool warm,
+                  Recall* recall) {
   options.validate();
   const bool automatic = options.solver == Solver::automatic;
   const Method& method = method_of(automatic ? automatic_choice(objective) : options.solver);
@@ -105,7 +105,8 @@ Solution minimize(const Objective& objective, Vector start, const SolverOptions&
           VectorAlgebra(objective.executor()),
           Monitor(objective, options, options.max_iterations.value_or(method.default_iterations)),
           {std::move(start), 0, {}},
-          warm};
+          warm,
+          recall};
   try {
     method.run(run);
   } catch (const Cancelled&) {

@@ -5,6 +5,7 @@
 #include <ogive/solver_options.h>
 
 #include "engine/objectives/objective.h"
+#include "engine/solvers/recall.h"
 
 namespace ogive {
 
@@ -24,6 +25,6 @@ class InvalidStart : public InputError {
 /// `options.random_start` is for the caller to honour. A `warm` start is taken to be near the
 /// optimum.
 Solution minimize(const Objective& objective, Vector start, const SolverOptions& options,
-                  bool warm = false);
+                  bool warm = false, Recall* recall = nullptr);
 
 }  // namespace ogive

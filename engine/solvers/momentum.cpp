@@ -35,7 +35,7 @@ void run_momentum(Run& run) {
     const Scaled push = fixed ? Scaled{-length, run.point.gradient} : Scaled{length, scaled};
     const double beta = age / (age + 3);
     velocity = run.algebra.sum({{beta, velocity}, push});
-    const Detail detail = preconditioner.next_detail(estimate.gap);
+    const Request detail = preconditioner.next_detail(estimate.gap);
     std::optional<Point> next =
         run.objective.evaluate(nesterov ? run.algebra.sum({{1, last}, {beta, velocity}, push})
                                         : run.algebra.sum({{1, last}, {1, velocity}}),

@@ -11,7 +11,7 @@ namespace ogive {
 namespace {
 
 // A problem whose pass costs less than this is small: a few more iterations go unnoticed.
-constexpr double kSmallPassNanoseconds = 100e3;
+constexpr double kSmallPassNanoseconds = 30e3;
 constexpr Index kNotYetKnown = std::numeric_limits<Index>::max();
 
 constexpr std::string_view kUnbounded =

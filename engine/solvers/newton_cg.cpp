@@ -38,7 +38,7 @@ void run_newton_cg(Run& run) {
     // Tighter as the optimum nears, which makes convergence superlinear.
     const double tolerance = std::clamp(
         std::pow(estimate.gap / (std::abs(run.point.value) + estimate.gap), 0.25), 0.02, 0.3);
-    Detail detail = preconditioner.next_detail(estimate.gap);
+    Request detail = preconditioner.next_detail(estimate.gap);
     for (int rejections = 0;; ++rejections, detail = Detail::none) {
       const Descent descent = linear_cg(run.objective, run.point, preconditioner.curvature(),
                                         {.tolerance = tolerance, .radius = radius});

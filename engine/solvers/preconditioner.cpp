@@ -15,12 +15,20 @@ constexpr std::size_t kWindow = 5;
 
 }  // namespace
 
-Preconditioner::Preconditioner(Run& run, Detail finest)
+Preconditioner::Preconditioner(Run& run, Detail finest, bool near)
     : run_(run), finest_(finest), passes_at_detail_(run.objective.passes()) {
   const bool affordable =
       finest >= Detail::sampled && extra_passes(Detail::sampled) < kAffordablePasses;
   detail_ = affordable ? Detail::sampled : Detail::diagonal;
-  run.start(detail_);
+  guarded_ = !near && !run.warm;
+  run.start({detail_, guarded_});
+  // No gap can exceed the whole of a likelihood.
+  if (!guarded_ && run.objective.traits().likelihood &&
+      run.algebra.dot(run.point.gradient, run.point.curvature->solve(run.point.gradient)) >
+          std::abs(run.point.value)) {
+    overshoots_ = guarded_ = true;
+    run.start({detail_, true});
+  }
   adopt();
 }
 
@@ -64,7 +72,16 @@ double Preconditioner::passes_to_go() const {
   return (passes - first_passes) * left / std::log(first_gap / gap);
 }
 
-Detail Preconditioner::next_detail(double gap) {
+Request Preconditioner::next_detail(double gap) {
+  // A row on the wrong side adds about 1 to the gap, so below this none is left to guard against.
+  constexpr double kNoRowAstray = 0.05;
+  overshoots_ &= gap > kNoRowAstray;
+  const Detail detail = worthwhile_detail(gap);
+  if (detail != Detail::none) guarded_ = overshoots_ || gap > kMoved * std::abs(run_.point.value);
+  return {detail, guarded_};
+}
+
+Detail Preconditioner::worthwhile_detail(double gap) {
   const double passes = run_.objective.passes();
   progress_.push_back({passes, gap});
   if (progress_.size() > kWindow) progress_.pop_front();
@@ -80,7 +97,7 @@ Detail Preconditioner::next_detail(double gap) {
   if (run_.objective.traits().quadratic) return Detail::none;
   const double price = extra_passes(detail_);
   const double age = passes - passes_at_build_ + 1;
-  if (stale_ && age >= price) return detail_;
+  if ((stale_ || (overshoots_ && !guarded_)) && age >= price) return detail_;
   if (to_go < 1 + price) return Detail::none;
   const double foreseen = run_.point.value - std::min(gap, 0.5 * std::abs(run_.point.value));
   if (value_at_build_ - foreseen > kMoved * std::abs(foreseen) && age >= 0.4 * price)
@@ -93,6 +110,7 @@ Detail Preconditioner::next_detail(double gap) {
 bool Preconditioner::advance(Point next) {
   const Point last = std::exchange(run_.point, std::move(next));
   const Point& point = run_.point;
+  overshoots_ |= last.value - point.value < 0.3 * progress_.back().gap;
   if (point.curvature) {
     adopt();
     return true;
@@ -101,8 +119,7 @@ bool Preconditioner::advance(Point next) {
   // Only a step near the target needs the check, and only one above rounding can fail it.
   const double target = run_.monitor.target(point.value);
   const double fall = last.value - point.value;
-  if (slack < kInfinity && (progress_.empty() || progress_.back().gap < 1e6 * target) &&
-      fall > 1e-6 * target) {
+  if (slack < kInfinity && progress_.back().gap < 1e6 * target && fall > 1e-6 * target) {
     const Vector step = run_.algebra.sum({{1, point.x}, {-1, last.x}});
     const Vector slopes = run_.algebra.dots({point.gradient, last.gradient}, step);
     stale_ = curvature_->energy(step) > 2 * slack * (slopes[0] - slopes[1]);

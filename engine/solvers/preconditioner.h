@@ -10,8 +10,9 @@ namespace ogive {
 
 class Preconditioner {
  public:
-  /// Evaluates the run's start, with curvature of no more than `finest` detail.
-  Preconditioner(Run& run, Detail finest);
+  /// Evaluates the run's start, which may be `near` the optimum, with curvature of no more than
+  /// `finest` detail.
+  Preconditioner(Run& run, Detail finest, bool near = false);
 
   [[nodiscard]] const Curvature& curvature() const { return *curvature_; }
   [[nodiscard]] Detail detail() const { return detail_; }
@@ -21,13 +22,14 @@ class Preconditioner {
   [[nodiscard]] Estimate estimate(ConstSpan step) const;
 
   /// The detail with which to evaluate the next point, given the gap at this one.
-  Detail next_detail(double gap);
+  Request next_detail(double gap);
   /// Moves the run to `next`, and returns whether that brought new curvature.
   bool advance(Point next);
 
  private:
   [[nodiscard]] double extra_passes(Detail detail) const;
   [[nodiscard]] double passes_to_go() const;
+  Detail worthwhile_detail(double gap);
   void adopt();
 
   struct Progress {
@@ -46,6 +48,9 @@ class Preconditioner {
   double patience_ = 1;
   /// The last step showed that M overstates the curvature by more than its slack allows.
   bool stale_ = false;
+  /// A step has gained far less than it promised, and the gap is not yet small.
+  bool overshoots_ = false;
+  bool guarded_ = false;
 };
 
 }  // namespace ogive

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "engine/objectives/triangular_factor.h"
-#include "kernels/gram.h"
 #include "kernels/vectors.h"
 
 namespace ogive {
@@ -37,8 +36,8 @@ class ModelSolver {
       const bool rough = decrease_ > rough_above;
       const bool exact = step_on_face(rough);
       const double gain = decrease_ - before;
-      solved =
-          gain == 0 || (exact && (gain <= kFineShare * decrease_ || (dense() && is_optimal())));
+      solved = exact && (gain <= kFineShare * decrease_ || (dense() && is_optimal()));
+      if (gain == 0) break;
       if (rough && (gain <= kRoughShare * decrease_ || !dense())) break;
     }
     return {std::move(z_), decrease_, solved};
@@ -146,13 +145,9 @@ class ModelSolver {
     }
     Descent descent;
     if (dense()) {
-      const Index stride = kernels::gram_stride(count);
-      Vector upper(stride * stride);
-      for (Index a = 0; a < count; ++a) {
-        for (Index b = a; b < count; ++b) upper[a * stride + b] = row(face[a])[face[b]];
-      }
+      const auto entry = [&](Index a, Index b) { return row(face[a])[face[b]]; };
       descent.step = algebra_.sum({{-1, slopes}});
-      descent.solved = TriangularFactor::cholesky(std::move(upper), count)
+      descent.solved = TriangularFactor::cholesky(count, entry, algebra_.executor())
                            .solve(descent.step, model_.noise + 1e-10 * scale);
     } else {
       descent = linear_cg(

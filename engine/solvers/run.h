@@ -3,6 +3,7 @@
 
 #include "engine/runtime/vector_algebra.h"
 #include "engine/solvers/monitor.h"
+#include "engine/solvers/recall.h"
 
 namespace ogive {
 
@@ -14,9 +15,10 @@ struct Run {
   /// The result, whenever the run ends. At first only `x` is set.
   Point point;
   bool warm = false;
+  Recall* recall = nullptr;
 
   /// Evaluates `point`; throws `InvalidStart`.
-  void start(Detail detail);
+  void start(Request curvature);
   /// Whether to stop at `point`, from which the solver would take `estimate.step`.
   bool done(const Estimate& estimate) { return monitor.done(point, estimate); }
   /// Ends a run that can make no more progress.

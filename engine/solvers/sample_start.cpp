@@ -29,7 +29,7 @@ std::optional<SampleStart> start_from_samples(const Objective& objective, const 
   }
   const VectorAlgebra algebra(objective.executor());
   const std::optional<SampleStart> coarser = start_from_samples(*sample, x);
-  Point point = sample->evaluate(coarser ? coarser->x : x, Detail::sampled);
+  Point point = sample->evaluate(coarser ? coarser->x : x, {Detail::sampled, true});
   if (!point.curvature) return std::nullopt;
   // A sample's optimum is off by about half a row's loss for each parameter; no use going further.
   const double rows_per_parameter =
@@ -41,8 +41,8 @@ std::optional<SampleStart> start_from_samples(const Objective& objective, const 
     const double gap = -algebra.dot(point.gradient, step) / 2;
     if (gap < 0.2 * point.value / rows_per_parameter) break;
     const bool far = gap > 0.03 * point.value || (steps > 0 && !point.curvature);
-    std::optional<Point> next =
-        line_search(*sample, point, step, {.detail = far ? Detail::sampled : Detail::none});
+    std::optional<Point> next = line_search(
+        *sample, point, step, {.curvature = {far ? Detail::sampled : Detail::none, true}});
     if (!next) break;
     point = std::move(*next);
   }

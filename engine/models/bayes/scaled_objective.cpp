@@ -45,7 +45,8 @@ class Scaled final : public Objective {
     return with_hessian_ ? inner_->cost(detail) : kInfinity;
   }
 
-  [[nodiscard]] Point evaluate(Vector x, Detail detail) const override {
+  [[nodiscard]] Point evaluate(Vector x, Request request) const override {
+    const Detail detail = request.detail;
     Point point =
         inner_->evaluate(std::move(x), detail <= Detail::diagonal ? Detail::none : detail);
     if (detail != Detail::none && std::isfinite(point.value)) {

@@ -50,13 +50,19 @@ class DiagonalCurvature final : public Curvature {
       const double total = intercept(means_, k) + intercept_l2;
       inverses_[terms_.at(k, terms_.columns)] = problem.intercept && total > 0 ? 1 / total : 0;
     }
+    // With fewer rows than columns, most directions curve far less than the diagonal says.
+    const double discount = std::clamp(std::pow(static_cast<double>(problem.data.shape().rows) /
+                                                    static_cast<double>(terms_.columns + 1),
+                                                2),
+                                       0.02, 1.0);
     gains_ = sum_by_field(true, [&](Index at, Index k, Index column, Index field) {
       const double sum = means_[at];
       const double squares = inverses_[at];
       means_[at] = sum * intercept(inverses_, k);
       double spread = field >= 0 ? squares : squares - sum * means_[at];
-      if (spread < kSameSum * squares) spread = 0;
-      spread += problem.l2[column];
+
+      spread =
+          (field >= 0 ? 1 : discount) * std::max(spread, kSameSum * squares) + problem.l2[column];
       inverses_[at] = spread > 0 ? 1 / spread : 0;
       return sum * problem.l2[column] * inverses_[at];
     });
@@ -69,7 +75,6 @@ class DiagonalCurvature final : public Curvature {
 
   [[nodiscard]] Vector solve(ConstSpan gradient) const override {
     Vector step(gradient.begin(), gradient.end());
-    if (problem_.sums_to_zero) centre_outputs(terms_, step, problem_.data.executor());
     Vector overlaps = sum_by_field(true, [&](Index at, Index k, Index /*column*/, Index /*field*/) {
       step[at] = inverses_[at] * (step[at] - means_[at] * intercept(step, k));
       return means_[at] * step[at];

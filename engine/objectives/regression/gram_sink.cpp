@@ -71,6 +71,10 @@ class GramSink final : public BlockSink {
         add_sample(queue, block, loss);
         continue;
       }
+      if (queue.outputs == 1) {
+        take_all(queue, block, loss.curvatures() + queue.first_output * kBlockStride);
+        continue;
+      }
       for (Index row = 0; row < block.rows.count; ++row) take(queue, block, loss, row, 1);
     }
   }
@@ -130,6 +134,18 @@ class GramSink final : public BlockSink {
     if (queue.count == kWaitingRows) flush(queue);
   }
 
+  void take_all(Queue& queue, const kernels::Block& block, const double* curvatures) {
+    if (queue.count + block.rows.count > kWaitingRows) flush(queue);
+    const kernels::RowSet rows = block.rows;
+    Index count = queue.count;
+    for (Index row = 0; row < rows.count; ++row) {
+      queue.rows[count] = rows[row];
+      queue.weights[count] = curvatures[row];
+      count += curvatures[row] != 0 ? 1 : 0;
+    }
+    queue.count = count;
+  }
+
   void flush(Queue& queue) {
     if (queue.count == 0) return;
     kernels::add_gram(queue.job, {0, std::exchange(queue.count, 0), queue.rows.data()},
@@ -167,7 +183,8 @@ Passenger gram_passenger(const Problem& problem, const GramRequest& request) {
                 return std::make_unique<GramSink>(problem, request, shard, partial);
               },
           .merge = merge,
-          .square_weights = samples ? request.inverse_diagonal.data() : nullptr};
+          .square_weights = samples ? request.inverse_diagonal.data() : nullptr,
+          .guarded = request.guarded};
 }
 
 }  // namespace ogive::regression

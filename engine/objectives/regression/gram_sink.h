@@ -15,6 +15,7 @@ namespace ogive::regression {
 
 struct GramRequest {
   HessianPlan plan = {};
+  bool guarded = false;
   /// If given, only these columns, in rising order.
   std::optional<std::span<const Index>> chosen = {};
   /// Where the plan samples or uses float32: 1 / H_jj for each column and the intercept.

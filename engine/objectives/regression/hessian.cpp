@@ -19,20 +19,22 @@ constexpr double kRounding = 2e-15;
 constexpr double kUnreliablePivot = 1e-11;
 constexpr double kInexactPivot = 1e-6;
 constexpr double kCheapNanoseconds = 1e6;
+constexpr double kDearNanoseconds = 10e9;
 // The most that a sample, or leaving out what lies between classes, is taken to understate a gap.
 constexpr double kSampleSlack = 3;
 constexpr double kBlockSlack = 30;
 
 // The diagonal, from a uniform sample, sets each row's chance and each column's scale.
-GramRequest request_for(const Problem& problem, ConstSpan x, const HessianPlan& plan) {
-  GramRequest request{.plan = plan};
+GramRequest request_for(const Problem& problem, ConstSpan x, const HessianPlan& plan,
+                        bool guarded) {
+  GramRequest request{.plan = plan, .guarded = guarded};
   if (plan.rows == 0 && !plan.floats) return request;
   const auto rows = static_cast<double>(problem.data.shape().rows);
   const double every = std::floor(std::max(rows / std::max(plan.rows / 2, 2000.0), 1.0));
   Problem sample = problem;
   sample.data = problem.data.sample(static_cast<Index>(every));
   Moments moments;
-  moments_pass(sample, {x.begin(), x.end()}, moments);
+  moments_pass(sample, {x.begin(), x.end()}, moments, guarded);
   const kernels::Terms terms = problem.terms;
   const auto outputs = static_cast<double>(terms.outputs);
   Vector shares(terms.outputs);
@@ -94,7 +96,7 @@ TriangularFactor factor_of(const Problem& problem, const Grams& grams, Index fir
     }
     line[position] += problem.l2[a] + damping * line[position];
   }
-  return TriangularFactor::cholesky(std::move(upper), size);
+  return TriangularFactor::cholesky(std::move(upper), size, problem.data.executor());
 }
 
 std::shared_ptr<FactoredCurvature> factored(const Problem& problem, const HessianPlan& plan,
@@ -138,8 +140,9 @@ std::vector<Index> columns_of(const kernels::Terms& terms, std::span<const Index
 
 }  // namespace
 
-Point evaluate_with_hessian(const Problem& problem, Vector x, const HessianPlan& plan) {
-  const GramRequest request = request_for(problem, x, plan);
+Point evaluate_with_hessian(const Problem& problem, Vector x, const HessianPlan& plan,
+                            bool guarded) {
+  const GramRequest request = request_for(problem, x, plan, guarded);
   Vector totals;
   Point point = gradient_pass(problem, std::move(x), gram_passenger(problem, request), totals);
   if (!std::isfinite(point.value)) return point;
@@ -149,20 +152,28 @@ Point evaluate_with_hessian(const Problem& problem, Vector x, const HessianPlan&
     trace += totals[line * stride + line % stride];
   }
   if (!std::isfinite(trace)) {
-    if (plan.floats) return evaluate_with_hessian(problem, point.x, {plan.blocks, plan.rows});
+    if (plan.floats)
+      return evaluate_with_hessian(problem, point.x, {plan.blocks, plan.rows}, guarded);
     point.value = kInfinity;
     return point;
   }
   const auto curvature = factored(problem, plan, totals, point.value);
   point.curvature = curvature;
+  if (guarded) {
+    curvature->trust.slack = std::max(curvature->trust.slack, 2 * kSampleSlack);
+    curvature->trust.contraction = std::max(curvature->trust.contraction, 0.05);
+  }
   if (curvature->trust.slack > 1) return point;
   const double qr_cost = Costs(problem).qr();
   const double pivot = curvature->least_pivot();
-  const bool reliable = pivot > kUnreliablePivot && curvature->resolves(point.gradient);
+  const bool resolved = curvature->resolves(point.gradient);
   const bool exact = pivot > kInexactPivot && curvature->trust.nullity == 0;
-  if ((!reliable && qr_cost < kInfinity) || (!exact && qr_cost < kCheapNanoseconds)) {
-    return evaluate_with_qr(problem, std::move(point.x));
-  }
+  const double worth = !resolved ? kDearNanoseconds + 30 * Costs(problem).hessian(plan)
+                       : pivot < kUnreliablePivot ? kDearNanoseconds / 10
+                       : !exact                   ? kCheapNanoseconds
+                                                  : 0;
+  if (qr_cost < worth) return evaluate_with_qr(problem, std::move(point.x));
+  if (!resolved) curvature->trust.slack = kInfinity;
   return point;
 }
 

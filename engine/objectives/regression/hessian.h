@@ -9,7 +9,8 @@ namespace ogive::regression {
 
 /// By Cholesky's method on the Gram matrices of `plan`, or by QR where an exact plan proves too
 /// ill-conditioned for that.
-Point evaluate_with_hessian(const Problem& problem, Vector x, const HessianPlan& plan);
+Point evaluate_with_hessian(const Problem& problem, Vector x, const HessianPlan& plan,
+                            bool guarded);
 
 /// By a QR factorization of the weighted rows: each shard's triangle is merged with the next
 /// (Demmel, Grigori, Hoemmen and Langou, "Communication-optimal parallel and sequential QR and LU

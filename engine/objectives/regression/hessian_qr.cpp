@@ -129,7 +129,7 @@ Point evaluate_with_qr(const Problem& problem, Vector x) {
   factors.push_back(TriangularFactor::from_root(root, size));
   auto curvature =
       std::make_shared<FactoredCurvature>(problem, std::move(factors), blocks, point.value);
-  curvature->trust.slack = 1;
+  if (curvature->resolves(point.gradient)) curvature->trust.slack = 1;
   curvature->trust.contraction = std::min(1e-28 / curvature->least_pivot(), 0.1);
   point.curvature = std::move(curvature);
   return point;

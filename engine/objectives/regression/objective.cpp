@@ -16,6 +16,7 @@ RegressionObjective::RegressionObjective(Problem problem, Traits traits)
   traits_.size = terms.size();
   traits_.rows = problem_.data.shape().rows;
   traits_.quadratic = problem_.likelihood.loss == Loss::squared;
+  traits_.convex = true;
   traits_.likelihood = !traits_.quadratic;
   traits_.has_free_weights = false;
   for (Index column = 0; column < terms.columns && !traits_.has_free_weights; ++column) {
@@ -24,22 +25,23 @@ RegressionObjective::RegressionObjective(Problem problem, Traits traits)
   }
 }
 
-Point RegressionObjective::evaluate(Vector x, Detail detail) const {
+Point RegressionObjective::evaluate(Vector x, Request request) const {
   const Costs costs(problem_);
-  switch (detail) {
+  const bool guarded = request.guarded && !traits_.quadratic;
+  switch (request.detail) {
     case Detail::none:
       return gradient_pass(problem_, std::move(x));
     case Detail::sampled:
-      return evaluate_with_hessian(problem_, std::move(x), costs.sampled_plan());
+      return evaluate_with_hessian(problem_, std::move(x), costs.sampled_plan(), guarded);
     case Detail::exact:
-      return evaluate_with_hessian(problem_, std::move(x), costs.exact_plan());
+      return evaluate_with_hessian(problem_, std::move(x), costs.exact_plan(), guarded);
     case Detail::qr:
       return evaluate_with_qr(problem_, std::move(x));
     case Detail::diagonal:
       break;
   }
   Moments moments;
-  Point point = moments_pass(problem_, std::move(x), moments);
+  Point point = moments_pass(problem_, std::move(x), moments, guarded);
   point.value += 0 * largest_magnitude(moments.squares);
   if (std::isfinite(point.value))
     point.curvature = diagonal_curvature(problem_, std::move(moments));
@@ -103,6 +105,9 @@ std::unique_ptr<Batches> RegressionObjective::batches() const { return make_batc
 
 void RegressionObjective::normalise(Span x) const {
   if (problem_.sums_to_zero) centre_outputs(problem_.terms, x, executor());
+  const Likelihood& likelihood = problem_.likelihood;
+  if (problem_.non_smooth && likelihood.loss == Loss::softmax && !likelihood.reference)
+    shift_outputs(problem_, x);
 }
 
 }  // namespace ogive::regression

@@ -16,12 +16,15 @@ class RegressionObjective final : public Objective {
   [[nodiscard]] const Traits& traits() const override { return traits_; }
   [[nodiscard]] const Executor& executor() const override { return problem_.data.executor(); }
   [[nodiscard]] double passes() const override { return problem_.data.passes(); }
-  [[nodiscard]] Point evaluate(Vector x, Detail detail) const override;
+  [[nodiscard]] Point evaluate(Vector x, Request request) const override;
   [[nodiscard]] double cost(Detail detail) const override;
   [[nodiscard]] Vector hessian_diagonal(const Point& point) const override;
   [[nodiscard]] Vector hessian_times(const Point& point, ConstSpan direction) const override;
   [[nodiscard]] Vector hessian_among(const Point& point,
                                      std::span<const Index> parameters) const override;
+  [[nodiscard]] double prior_curvature(Index parameter) const override {
+    return problem_.l2[problem_.terms.column_of(parameter)];
+  }
   [[nodiscard]] double cost_among(std::span<const Index> parameters) const override;
   [[nodiscard]] double reach(const Point& point, ConstSpan step) const override;
   [[nodiscard]] std::unique_ptr<Objective> sample(Index every) const override;

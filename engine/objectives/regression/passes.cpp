@@ -6,6 +6,7 @@
 #include "engine/objectives/regression/costs.h"
 #include "engine/runtime/random.h"
 #include "engine/runtime/vector_algebra.h"
+#include "kernels/fused_sweep.h"
 
 namespace ogive::regression {
 namespace {
@@ -105,9 +106,24 @@ Point gradient_pass(const Problem& problem, Vector x, const Passenger& passenger
     RowLoss loss(problem);
     const auto sink =
         passenger.sink ? passenger.sink(shard, partial.first(passenger.size)) : nullptr;
-    run_sweep(job, shard, [&](const Block& block) {
+    const auto inspect = [&](const Block& block) {
+      if (passenger.guarded) loss.guard(block);
+      sink->add(block, loss);
+    };
+    const Index fused = kernels::can_fuse(job, shard.rows)
+                            ? shard.rows.count / kernels::kBlockRows * kernels::kBlockRows
+                            : 0;
+    if (fused > 0) {
+      Buffer<double> scratch(kernels::fused_scratch(job));
+
+      partial.back() += kernels::fused_sweep(
+          job, shard.rows.part(0, fused), problem.likelihood.loss == Loss::squared, scratch.data(),
+          [&](const Block& block) { return loss.prepare(shard, block, sink != nullptr); },
+          sink ? kernels::BlockFunction(inspect) : nullptr);
+    }
+    run_sweep(job, shard.part(fused, shard.rows.count - fused), [&](const Block& block) {
       partial.back() += loss.evaluate(shard, block, sink != nullptr);
-      if (sink) sink->add(block, loss);
+      if (sink) inspect(block);
     });
     if (sink) sink->finish();
   };
@@ -127,7 +143,7 @@ Point gradient_pass(const Problem& problem, Vector x, const Passenger& passenger
   return with_prior(problem, std::move(x), loss, std::move(gradient));
 }
 
-Point moments_pass(const Problem& problem, Vector x, Moments& moments) {
+Point moments_pass(const Problem& problem, Vector x, Moments& moments, bool guarded) {
   const Index outputs = problem.terms.outputs;
   const Terms all{3 * outputs, problem.terms.columns, problem.terms.by_column};
   const auto kernel = [&](const Shard& shard, Span partial) {
@@ -139,6 +155,7 @@ Point moments_pass(const Problem& problem, Vector x, Moments& moments) {
     Random random(shard.origin + shard.rows[0]);
     run_sweep(job, shard, [&](const Block& block) {
       partial.back() += loss.evaluate(shard, block, true);
+      if (guarded) loss.guard(block);
       for (Index row = 0; row < block.rows.count; ++row) {
         const double jitter = 1 + 1e-3 * random.uniform();
         for (Index k = 0, at = row; k < outputs; ++k, at += kBlockStride) {

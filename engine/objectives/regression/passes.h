@@ -24,6 +24,8 @@ struct Passenger {
   Merge merge = add_to;
   /// See `kernels::Sweep`.
   const double* square_weights = nullptr;
+  /// See `Request`.
+  bool guarded = false;
 };
 
 /// Sums of each row's curvature h, laid out as the parameters. An intercept has the sum of h.
@@ -37,7 +39,7 @@ Point gradient_pass(const Problem& problem, Vector x);
 Point gradient_pass(const Problem& problem, Vector x, const Passenger& passenger, Vector& result);
 /// Here each row's h is off by up to a thousandth, at random, so that sums of moments are equal
 /// only where the columns are.
-Point moments_pass(const Problem& problem, Vector x, Moments& moments);
+Point moments_pass(const Problem& problem, Vector x, Moments& moments, bool guarded = false);
 
 Vector hessian_pass(const Problem& problem, ConstSpan x, ConstSpan direction);
 /// See `Objective::reach`.

@@ -65,4 +65,8 @@ void run_sweep(const kernels::Sweep& job, const Shard& shard, const kernels::Blo
 /// Subtracts from each column's weights their mean over the outputs.
 void centre_outputs(const kernels::Terms& terms, Span parameters, const Executor& executor);
 
+/// Subtracts from each column's weights the number that leaves the least penalty, within the
+/// bounds.
+void shift_outputs(const Problem& problem, Span parameters);
+
 }  // namespace ogive::regression

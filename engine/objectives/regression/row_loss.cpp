@@ -1,8 +1,7 @@
 #include "engine/objectives/regression/row_loss.h"
 
 #include <algorithm>
-
-#include "kernels/row_losses.h"
+#include <cmath>
 
 namespace ogive::regression {
 
@@ -23,7 +22,8 @@ RowLoss::RowLoss(const Problem& problem)
   }
 }
 
-double RowLoss::evaluate(const Shard& shard, const kernels::Block& block, bool with_curvatures) {
+kernels::LossBlock RowLoss::prepare(const Shard& shard, const kernels::Block& block,
+                                    bool with_curvatures) {
   const Index count = block.rows.count;
   const Index padded = kernels::round_up(count, kernels::kPadding);
   if (!shard.offsets.absent()) add_offsets(shard, block);
@@ -38,18 +38,32 @@ double RowLoss::evaluate(const Shard& shard, const kernels::Block& block, bool w
     }
     if (!likelihood_.class_weights.empty()) weigh_classes(shard, block.rows);
   }
-  const kernels::LossBlock job{.count = padded,
-                               .outputs = outputs_,
-                               .reference = likelihood_.reference.has_value(),
-                               .scores = block.scores,
-                               .targets = targets_,
-                               .classes = has_labels_ ? output_classes_.data() : nullptr,
-                               .weights = weighted_ ? weights_ : nullptr,
-                               .slopes = block.factors,
-                               .curvatures = with_curvatures ? curvatures_ : nullptr,
-                               .probabilities = probabilities_};
+  return {.count = padded,
+          .outputs = outputs_,
+          .reference = likelihood_.reference.has_value(),
+          .scores = block.scores,
+          .targets = targets_,
+          .classes = has_labels_ ? output_classes_.data() : nullptr,
+          .weights = weighted_ ? weights_ : nullptr,
+          .slopes = block.factors,
+          .curvatures = with_curvatures ? curvatures_ : nullptr,
+          .probabilities = probabilities_};
+}
+
+double RowLoss::evaluate(const Shard& shard, const kernels::Block& block, bool with_curvatures) {
+  const kernels::LossBlock job = prepare(shard, block, with_curvatures);
   if (likelihood_.loss == Loss::squared) return kernels::squared_loss(job);
   return softmax_ ? kernels::softmax_loss(job) : kernels::logistic_loss(job);
+}
+
+void RowLoss::guard(const kernels::Block& block) {
+  // The furthest that a row, alone, then moves its score.
+  constexpr double kLongestMove = 3;
+  for (Index first = 0; first < outputs_ * kBlockStride; first += kBlockStride) {
+    for (Index at = first; at < first + block.rows.count; ++at) {
+      curvatures_[at] = std::max(curvatures_[at], std::abs(block.factors[at]) * (1 / kLongestMove));
+    }
+  }
 }
 
 // Among several classes, offsets have a column for the reference class too.

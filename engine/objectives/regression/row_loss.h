@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/objectives/regression/problem.h"
+#include "kernels/row_losses.h"
 
 namespace ogive::regression {
 
@@ -14,6 +15,11 @@ class RowLoss {
   /// Adds offsets to the block's first scores, writes the slopes as its first factors, and returns
   /// its loss.
   double evaluate(const Shard& shard, const kernels::Block& block, bool with_curvatures);
+  /// The same, up to the call of the loss's kernel.
+  kernels::LossBlock prepare(const Shard& shard, const kernels::Block& block, bool with_curvatures);
+
+  /// Raises the curvatures of rows whose slope would otherwise move their score far.
+  void guard(const kernels::Block& block);
 
   /// The diagonal of each row's weighted Hessian in its scores.
   [[nodiscard]] const double* curvatures() const { return curvatures_; }
