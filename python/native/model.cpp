@@ -37,8 +37,25 @@ void attach(TrainedModel& model, Encoding encoding, const Names& targets = {}) {
   model.encoder.emplace(std::move(encoding));
 }
 
+// Where a file has no header, columns are matched by position, so labels must have their own.
+void place_labels(TrainedModel& model, const std::vector<Index>& places) {
+  if (!model.encoder || model.encoder->encoding().labels.size() != places.size()) return;
+  Encoding encoding = model.encoder->encoding();
+  std::vector<ColumnEncoding> columns(encoding.columns.size());
+  for (std::size_t at = 0; at < places.size(); ++at) {
+    columns.at(places[at]) = encoding.columns[encoding.labels[at]];
+  }
+  for (Index at = 0, next = 0; at < std::ssize(columns); ++at) {
+    if (std::ranges::count(places, at) == 0) columns[at] = encoding.columns[next++];
+  }
+  encoding.columns = std::move(columns);
+  encoding.labels = places;
+  model.encoder.emplace(std::move(encoding));
+}
+
 // With no training means to fill in, a missing number must stay NaN, as it does in `Form::codes`.
-Model named(Model model, const Names& classes, const Names& columns, const Names& targets) {
+Model named(Model model, const Names& classes, const Names& columns, const Names& targets,
+            const std::vector<Index>& places) {
   TrainedModel& trained = model.trained;
   const auto rename = [&](std::string& name) {
     const auto found = std::ranges::find(trained.classes, name);
@@ -54,6 +71,7 @@ Model named(Model model, const Names& classes, const Names& columns, const Names
   trained.classes = classes;
   if (trained.encoder) {
     attach(trained, trained.encoder->encoding(), targets);
+    place_labels(trained, places);
   } else if (!columns.empty()) {
     Encoding encoding{.form = Form::codes};
     for (const std::string& name : columns) encoding.columns.push_back({name, ColumnKind::number});

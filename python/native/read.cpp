@@ -49,6 +49,9 @@ void add_columns(const Table& table, const Encoding& encoding, const EncodedTabl
                                   column.is_text ? nb::cast(column.levels) : nb::none(),
                                   kRoles.at(static_cast<int>(kind))));
   }
+  nb::dict labels;
+  for (const Index at : encoding.labels) labels[encoding.columns[at].name.c_str()] = at;
+  fields["labels"] = labels;
   fields["columns"] = columns;
   fields["has_header"] = table.has_header;
   fields["decimal_mark"] = std::string(1, table.decimal_mark);

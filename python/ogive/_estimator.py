@@ -3,6 +3,7 @@
 import functools
 import inspect
 import os
+import re
 from collections.abc import Callable
 from typing import Any, ClassVar, NoReturn
 
@@ -46,6 +47,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     _model: _core.Model | None = None
     _encoder: _core.Encoder | None = None
     _targets: tuple[str, ...] = ()
+    _target_places: tuple[int, ...] = ()
     _threads = _options.USUAL_THREADS
 
     def summary(self, X: Data = None, y: Data = None, sample_weight: Data = None) -> str:
@@ -55,7 +57,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """
         model = self._whole_model()
         if X is None:
-            return model.report(None, self._threads)
+            # With no metrics, the report ends in their bare heading.
+            return re.sub(r"\n +Rows [A-Za-z -]+\n$", "", model.report(None, self._threads))
         x = self._features(X)
         rows = Rows(x, self._truth(y), row_weights(sample_weight, x.shape[0]))
         return model.report(rows, self._threads)
@@ -114,7 +117,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             parsed, classes = parse_classes(names), np.asarray(classes)
             if parsed.dtype != classes.dtype or not np.array_equal(parsed, classes):
                 names = [str(label) for label in classes.tolist()]
-        return model.named(names, list(getattr(self, "feature_names_in_", ())), self._targets)
+        columns = list(getattr(self, "feature_names_in_", ()))
+        return model.named(names, columns, self._targets, self._target_places)
 
     def _all_options(self) -> dict[str, Any]:
         """Checks the parameters, and turns them into the engine's options."""
@@ -157,6 +161,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             validate_data(self, X, y)
         self._threads = options["threads"] or 0
         self._targets = () if type(y) is np.ndarray else _target_names(y)
+        self._target_places = ()
         self._model = self._encoder = None
         self.__dict__.pop("feature_names_in_", None)
         self.__dict__.pop("coef_", None)
@@ -171,6 +176,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             return x, row_weights(sample_weight, x.shape[0]), None
 
         table = self._table(X)
+        if table.labels:
+            self._targets, self._target_places = zip(*table.labels.items(), strict=True)
         weights = row_weights(sample_weight, len(table))
         roles = _merged_roles(table.options, options)
         encoder = self._guarded(_core.learn_encoder, table, weights, options | roles)

@@ -47,6 +47,14 @@ def read(
     date_format = options.pop("date_format", "")
     given = {"threads": USUAL_THREADS, **options, "label": label}
     trained = None if model is None else model._whole_model()
+    if (
+        trained
+        and trained.encoder
+        and trained.encoder.has_header
+        and isinstance(label, str)
+        and not label.isdecimal()
+    ):
+        trained = trained.named(trained.classes, [], [label], [])
     try:
         found = _core.read([os.fsencode(name) for name in paths], given, date_format, trained)
     except (_core.InputError, _core.OptionError) as error:
@@ -55,17 +63,18 @@ def read(
     for note in notes:
         if note.startswith(("left out", "skipped")):
             warn(note, DataWarning)
-    x = _table(found, notes, date_format) if "columns" in found else found["x"]
+    x = _table(found, notes, date_format, model is not None) if "columns" in found else found["x"]
     return x, _labels(found["y"], found["classes"])
 
 
-def _table(found: dict[str, Any], notes: list[str], date_format: str) -> Table:
+def _table(found: dict[str, Any], notes: list[str], date_format: str, for_model: bool) -> Table:
     roles: dict[str, Any] = {"date_format": date_format} if date_format else {}
     for name, _, _, role in found["columns"]:
         roles.setdefault(role, []).append(name)
     parts = [Column(name, values, levels) for name, values, levels, _ in found["columns"]]
     rows = len(parts[0].values)
-    table = Table(parts, rows, found["has_header"], found["decimal_mark"], roles, notes)
+    labels = {} if for_model else found["labels"]
+    table = Table(parts, rows, found["has_header"], found["decimal_mark"], roles, notes, labels)
     return table[found["kept"].astype(np.intp)] if len(found["kept"]) else table
 
 

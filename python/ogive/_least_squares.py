@@ -153,7 +153,7 @@ class Ridge(Regressor):
         weights, intercepts = zip(*(model.coefficients() for model in models), strict=True)
         worst = min(models, key=lambda model: model.converged)
         whole = _core.with_weights(worst, np.vstack(weights), np.hstack(intercepts), False)
-        self._finish(whole.named([], [], []), rows)
+        self._finish(whole.named([], [], [], []), rows)
         self.n_iter_ = np.array([max(1, model.iterations) for model in models], np.int32)
         return self
 

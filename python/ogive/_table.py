@@ -34,6 +34,8 @@ class Table:
     options: dict[str, Any] = field(default_factory=dict)
     #: What the reader assumed or left out.
     notes: Sequence[str] = ()
+    #: The names of the file's label columns, and their positions in it, for a saved model to know.
+    labels: dict[str, int] = field(default_factory=dict)
 
     @property
     def columns(self) -> list[str]:

@@ -61,8 +61,8 @@ def test_every_public_name_exists_and_is_documented():
     assert [name for name in names if not getattr(ogive, name).__doc__] == []
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_examples_run(page, python, tmp_path):
+def test_the_examples_run(python, tmp_path):
     subprocess.run([ROOT / "scripts/make-example", tmp_path / "build/example"], check=True)
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    pages = "".join((ROOT / page).read_text() for page in ("README.md", "docs/python.md"))
+    blocks = re.findall(r"```python\n(.*?)```", pages, re.DOTALL)
     assert python("\n".join(blocks))

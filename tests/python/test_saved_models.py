@@ -1,6 +1,7 @@
 """Files: `read`, and models that pass between Python and the command line."""
 
 import io
+import json
 import pickle
 
 import numpy as np
@@ -54,9 +55,7 @@ def test_a_saved_regression_keeps_its_encoding_and_label(name, customers, comman
     assert type(loaded) is type(model)
     assert np.array_equal(loaded.predict(x), model.predict(x))
     frame.to_csv(tmp_path / "x.csv", index=False)
-    found = pd.read_json(
-        io.StringIO(command("evaluate", "model.json", "x.csv", "--json")), typ="series"
-    )
+    found = json.loads(command("evaluate", "model.json", "x.csv", "--json"))
     assert found["r2"] == pytest.approx(model.score(x, y), abs=1e-9)
 
 
@@ -81,6 +80,21 @@ def test_classes_keep_their_type(classes, sample, tmp_path):
     x, y = sample()
     ogive.LogisticRegression().fit(x, np.array(classes)[y]).save(tmp_path / "model.json")
     assert repr(ogive.load(tmp_path / "model.json").classes_.tolist()) == repr(classes)
+
+
+@pytest.mark.parametrize("header", [False, True])
+def test_a_model_of_a_file_knows_where_its_label_is(header, customers, command, tmp_path):
+    frame, y = customers
+    frame.insert(1, "churned", y)
+    frame.to_csv(tmp_path / "x.csv", index=False, header=header)
+    table, labels = ogive.read(tmp_path / "x.csv", 2)
+    model = ogive.LogisticRegression().fit(table, labels)
+    model.save(tmp_path / "model.json")
+    expected = model.score(table, labels)
+    assert json.loads(command("evaluate", "model.json", "x.csv", "--json"))["accuracy"] == expected
+    assert model.score(*ogive.read(tmp_path / "x.csv", 2, model=model)) == expected
+    assert ogive.load(tmp_path / "model.json").score(table, labels) == expected
+    assert model.summary().splitlines()[-1].startswith(("plan=pro", "4=pro"))
 
 
 def test_errors_about_files(tmp_path):
