@@ -17,4 +17,5 @@ target_compile_definitions(ogive PRIVATE Eigen=OgiveEigen EIGEN_DONT_PARALLELIZE
 
 if(OGIVE_IO)
   add_subdirectory(io)
+  add_subdirectory(capi)
 endif()

@@ -33,7 +33,7 @@ int label_of(const std::string& name) {
 
 // The index of each of the model's columns.
 FeatureIndices indices_of(const TrainedModel& model, Notes& notes) {
-  const FeatureIndices in_order{.count = model.predictor->columns()};
+  FeatureIndices in_order{.count = model.predictor->columns()};
   if (!model.encoder) return in_order;
   const Encoding& encoding = model.encoder->encoding();
   if (encoding.feature_indices) return *encoding.feature_indices;
