@@ -40,6 +40,7 @@ Command train_command();
 Command predict_command();
 Command evaluate_command();
 Command compare_command();
+Command export_command();
 Command estimate_command();
 
 /// Sets the arguments of the command that was named, and returns it; or prints help or the version,

@@ -18,8 +18,9 @@ Status fail(Status status, const char* message) {
 Status run(int count, const char* const* words) {
   try {
     handle_signals();
-    const std::vector<Command> commands = {train_command(), predict_command(), evaluate_command(),
-                                           compare_command(), estimate_command()};
+    const std::vector<Command> commands = {train_command(),    predict_command(),
+                                           evaluate_command(), compare_command(),
+                                           estimate_command(), export_command()};
     const Command* command = parse(commands, count, words);
     return command != nullptr ? command->run() : Status::done;
   } catch (const OptionError& error) {

@@ -108,10 +108,7 @@ TrainingData prepare(const Arrays& arrays, const TrainOptions& options) {
 }
 
 Training train(const Arrays& arrays, const TrainOptions& options) {
-  Training training = train(prepare(arrays, options), options);
-  training.model.encoder.reset();
-  for (TrainedModel& model : training.path) model.encoder.reset();
-  return training;
+  return fit_family(prepare(arrays, options), options);
 }
 
 EncodedTable encode(const TrainedModel& model, const Arrays& arrays, Labels labels,

@@ -17,7 +17,7 @@ struct Arrays {
 
 TrainingData prepare(const Arrays& arrays, const TrainOptions& options);
 
-/// The models have no encoder.
+/// The models have no encoder, and no metrics: those would cost as much as many a fit.
 Training train(const Arrays& arrays, const TrainOptions& options);
 
 /// With `Labels::required`, turns each label into the position of the class that is that number.

@@ -1,5 +1,7 @@
 #include "engine/workflow/family.h"
 
+#include "engine/workflow/export/one_versus_rest.h"
+
 namespace ogive {
 
 Family logistic_family();
@@ -28,6 +30,7 @@ std::vector<std::string_view> model_names() {
 }
 
 const Family& find_family(std::string_view name) {
+  if (name == kOneVersusRest) return one_versus_rest_family();
   return families()[find_name("model", name, model_names())];
 }
 

@@ -31,4 +31,7 @@ struct Family {
 /// Throws `OptionError`.
 const Family& find_family(std::string_view name);
 
+/// `train`, less the models' encoder and metrics. The options have been validated.
+Training fit_family(const TrainingData& data, const TrainOptions& options);
+
 }  // namespace ogive

@@ -5,6 +5,7 @@
 #include "engine/io/input.h"
 #include "engine/io/output_file.h"
 #include "engine/io/safe_text.h"
+#include "engine/workflow/export/formats.h"
 #include "engine/workflow/family.h"
 #include "engine/workflow/stored_fields.h"
 
@@ -85,6 +86,7 @@ void save_model(const TrainedModel& model, const std::string& path, const Runtim
 }
 
 TrainedModel parse_model(std::string_view text, const RuntimeOptions& runtime) {
+  if (is_liblinear_model(text)) return parse_liblinear(text);
   const std::size_t first = text.find_first_not_of(" \t\r\n");
   const bool blank = first == std::string_view::npos;
   if (blank || text[first] != '{' || text.find(kFormat) == std::string_view::npos) {

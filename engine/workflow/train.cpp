@@ -51,7 +51,6 @@ void check_labels(const Table& table, const TrainingData& data, bool fractional)
 
 void complete(TrainedModel& model, const TrainingData& data, const RuntimeOptions& runtime) {
   model.encoder = data.encoder;
-  model.classes = data.classes;
   model.validate();
   // A cancelled fit still has a model to return.
   const RuntimeOptions unstoppable{.threads = runtime.threads, .executor = runtime.executor};
@@ -124,8 +123,7 @@ TrainingData prepare(const Table& table, const TrainOptions& options) {
   return data;
 }
 
-Training train(const TrainingData& data, const TrainOptions& options) {
-  options.validate();
+Training fit_family(const TrainingData& data, const TrainOptions& options) {
   const Family& family = find_family(options.model.model);
   TrainOptions settled = options;
   settled.model = family.settle(options);
@@ -135,6 +133,14 @@ Training train(const TrainingData& data, const TrainOptions& options) {
   Training training = family.fit(data, settled);
   training.notes.insert(training.notes.begin(), data.notes.begin(), data.notes.end());
   note_choice(training);
+  training.model.classes = data.classes;
+  for (TrainedModel& model : training.path) model.classes = data.classes;
+  return training;
+}
+
+Training train(const TrainingData& data, const TrainOptions& options) {
+  options.validate();
+  Training training = fit_family(data, options);
   complete(training.model, data, options.solver.runtime);
   for (TrainedModel& model : training.path) complete(model, data, options.solver.runtime);
   return training;

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 from conftest import ROOT
 
-COMMANDS = ["train", "predict", "evaluate", "compare", "estimate"]
+COMMANDS = ["train", "predict", "evaluate", "compare", "estimate", "export"]
 
 
 def test_version(ogive):
