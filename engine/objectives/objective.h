@@ -6,6 +6,7 @@
 #include <span>
 
 #include "engine/objectives/batches.h"
+#include "engine/objectives/coordinates.h"
 #include "engine/objectives/curvature.h"
 #include "engine/runtime/executor.h"
 
@@ -96,6 +97,10 @@ class Objective {
   /// A like objective on one row in `every`, whose optimum is near this one's; or null.
   [[nodiscard]] virtual std::unique_ptr<Objective> sample(Index /*every*/) const { return nullptr; }
   [[nodiscard]] virtual std::unique_ptr<Batches> batches() const { return nullptr; }
+  [[nodiscard]] virtual std::unique_ptr<Coordinates> coordinates(
+      const Point& /*point*/, std::span<const Index> /*parameters*/) const {
+    return nullptr;
+  }
   [[nodiscard]] virtual const NonSmooth* non_smooth() const { return nullptr; }
   /// Moves a point to the best place along the directions that the data cannot see. Where the
   /// objective is smooth this is a projection, which steps from a `Curvature` have had already.

@@ -1,7 +1,7 @@
 // Proximal Newton (Lee, Sun and Saunders, "Proximal Newton-type methods for minimizing composite
 // functions", 2014) on working sets: the parameters that are off zero and their bounds, and those
 // of the rest that most want to move. The Hessian among them is gathered in one pass where that is
-// affordable, and otherwise applied by passes.
+// affordable, and otherwise reached through its columns, or by passes.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -142,11 +142,12 @@ class ProximalNewton {
                                                   members.begin(), members.end());
     exact_ = objective_.traits().quadratic;
     if (covered && (exact_ || !(is_far(recall_.fall_since_hessian) ||
-                                recall_.slow_steps * pass > objective_.cost_among(members) / 2)))
+                                recall_.slow_steps * (pass + std::pow(members.size(), 3) / 10) >
+                                    objective_.cost_among(members) / 2)))
       return true;
 
     exact_ = std::ssize(members) <= kMostDenseParameters &&
-             objective_.cost_among(members) <
+             objective_.cost_among(members) + std::pow(members.size(), 3) / 10 <
                  2e6 + (kDensePasses + objective_.passes() - first_passes_) * pass;
     if (!exact_) return false;
     recall_.gathered = members;
@@ -199,14 +200,13 @@ class ProximalNewton {
       for (std::size_t at = 0; at < members.size(); ++at) all[members[at]] = part[at];
       return all;
     };
-    if (!scaling_ || is_far(value_at_scaling_ - run_.point.value)) {
-      scaling_ = objective_.evaluate(run_.point.x, Detail::diagonal).curvature;
-      value_at_scaling_ = run_.point.value;
-    }
+    model.columns = objective_.coordinates(run_.point, members);
+    for (Index at = 0; at < std::ssize(members) && model.columns; ++at)
+      model.diagonal[at] = model.columns->diagonal(at);
     model.times = [=, this](ConstSpan part) {
       return among(objective_.hessian_times(run_.point, in_all(part)));
     };
-    model.precondition = [=, this](ConstSpan part) { return among(scaling_->solve(in_all(part))); };
+
     return model;
   }
 
@@ -238,9 +238,7 @@ class ProximalNewton {
   Vector diagonal_;
 
   Vector block_;
-  std::shared_ptr<const Curvature> scaling_;
 
-  double value_at_scaling_ = 0;
   double last_gap_ = kInfinity;
   /// Whether the model at hand has the Hessian of this very point.
   bool exact_ = false;

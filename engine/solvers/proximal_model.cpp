@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "engine/objectives/triangular_factor.h"
+#include "engine/runtime/random.h"
 #include "kernels/vectors.h"
 
 namespace ogive {
@@ -12,6 +14,7 @@ namespace {
 // A round that gains less than this share of the total so far ends the search.
 constexpr double kFineShare = 1e-4;
 constexpr double kRoughShare = 0.05;
+constexpr Index kMostSweeps = 100;
 
 class ModelSolver {
  public:
@@ -28,8 +31,8 @@ class ModelSolver {
     bool solved = false;
     for (Index round = 0; round < most_rounds && !solved; ++round) {
       const double before = decrease_;
-      if (dense()) {
-        sweep_coordinates();
+      if (dense() || model_.columns) {
+        sweep_coordinates(rough_above);
       } else {
         step_all_coordinates();
       }
@@ -64,21 +67,38 @@ class ModelSolver {
     return true;
   }
 
-  // As many sweeps as cost about one factorization, while they still change which are free.
-  void sweep_coordinates() {
-    bool changed = true;
-    for (Index sweep = 0; sweep < 3 + size_ / 20 && changed; ++sweep) {
-      changed = false;
-      for (Index at = 0; at < size_; ++at) {
-        const double value = best_of(at);
+  // Sweeps go on while they pay and, where a factorization follows, while they change which
+  // parameters are free. A fixed order can be very slow on correlated columns.
+  void sweep_coordinates(double rough_above) {
+    Coordinates* const columns = dense() ? nullptr : model_.columns.get();
+    if (columns != nullptr) columns->clear();
+    std::vector<Index> order(size_);
+    std::iota(order.begin(), order.end(), 0);
+    bool pays = true;
+    for (Index sweep = 0; sweep < (dense() ? 3 + size_ / 20 : kMostSweeps) && pays; ++sweep) {
+      const double before = decrease_;
+      bool changed = false;
+      random_.shuffle(order);
+      for (const Index at : order) {
+        const double slope = slopes_[at] + (columns != nullptr ? columns->slope(at) : 0);
+        const double value = proximal_coordinate(terms_, at, z_[at], slope, model_.diagonal[at]);
         const double move = value - z_[at];
         if (move == 0) continue;
-        decrease_ -= linear_change(at, value) + model_.diagonal[at] * move * move / 2;
-        kernels::add_scaled(move, row(at), slopes_.data(), size_);
+        decrease_ -= linear_change(at, value) +
+                     (slope - slopes_[at] + model_.diagonal[at] * move / 2) * move;
+        if (columns != nullptr) {
+          columns->move(at, move);
+        } else {
+          kernels::add_scaled(move, row(at), slopes_.data(), size_);
+        }
         changed |= z_[at] * value <= 0 && terms_.l1[at] > 0;
         z_[at] = value;
       }
+      pays = dense()
+                 ? changed
+                 : decrease_ - before > (decrease_ > rough_above ? 0.01 : kFineShare) * decrease_;
     }
+    for (Index at = 0; at < size_ && columns != nullptr; ++at) slopes_[at] += columns->slope(at);
   }
 
   // Without the Hessian's entries, the coordinates that want to leave zero or a bound move at once.
@@ -102,8 +122,16 @@ class ModelSolver {
   }
 
   [[nodiscard]] Vector times(ConstSpan move) const {
-    if (!dense()) return model_.times(move);
+    if (!dense() && !model_.columns) return model_.times(move);
     Vector image(size_);
+    if (!dense()) {
+      model_.columns->clear();
+      for (Index at = 0; at < size_; ++at) {
+        if (move[at] != 0) model_.columns->move(at, move[at]);
+      }
+      for (Index at = 0; at < size_; ++at) image[at] = model_.columns->slope(at);
+      return image;
+    }
     for (Index at = 0; at < size_; ++at) {
       if (move[at] != 0) kernels::add_scaled(move[at], row(at), image.data(), size_);
     }
@@ -150,10 +178,14 @@ class ModelSolver {
       descent.solved = TriangularFactor::cholesky(count, entry, algebra_.executor())
                            .solve(descent.step, model_.noise + 1e-10 * scale);
     } else {
-      descent = linear_cg(
-          algebra_, [&](ConstSpan part) { return on_face(model_.times(in_all(part))); },
-          [&](ConstSpan part) { return on_face(model_.precondition(in_all(part))); }, slopes,
-          {.tolerance = rough ? 0.1 : 0.01, .most_iterations = rough ? 20 : 200});
+      const auto scaled = [&](ConstSpan part) {
+        Vector result(count);
+        for (Index at = 0; at < count; ++at) result[at] = part[at] / model_.diagonal[face[at]];
+        return result;
+      };
+      descent =
+          linear_cg(algebra_, [&](ConstSpan part) { return on_face(times(in_all(part))); }, scaled,
+                    slopes, {.tolerance = rough ? 0.1 : 0.01, .most_iterations = rough ? 10 : 200});
     }
     descent.step = in_all(descent.step);
     return descent;
@@ -202,6 +234,7 @@ class ModelSolver {
   /// The gradient of the model's smooth part at `z_`.
   Vector slopes_;
   double decrease_ = 0;
+  Random random_{0};
 };
 
 }  // namespace

@@ -17,10 +17,11 @@ struct ProximalModel {
   Vector diagonal;
   /// See `TriangularFactor::solve`.
   double noise = 0;
-  /// The whole of H, row-major; or empty, and then `times` and `precondition` are used.
+  /// H, in the first of these forms that is given: its entries, row-major; its columns; its
+  /// product.
   ConstSpan hessian = {};
+  std::unique_ptr<Coordinates> columns = nullptr;
   LinearMap times = {};
-  LinearMap precondition = {};
 };
 
 struct ProximalStep {

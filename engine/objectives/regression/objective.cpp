@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/objectives/regression/batches.h"
+#include "engine/objectives/regression/coordinates.h"
 #include "engine/objectives/regression/diagonal_curvature.h"
 #include "engine/objectives/regression/hessian.h"
 #include "engine/runtime/vector_algebra.h"
@@ -102,6 +103,11 @@ std::unique_ptr<Objective> RegressionObjective::sample(Index every) const {
 }
 
 std::unique_ptr<Batches> RegressionObjective::batches() const { return make_batches(problem_); }
+
+std::unique_ptr<Coordinates> RegressionObjective::coordinates(
+    const Point& point, std::span<const Index> parameters) const {
+  return gather_coordinates(problem_, point.x, parameters);
+}
 
 void RegressionObjective::normalise(Span x) const {
   if (problem_.sums_to_zero) centre_outputs(problem_.terms, x, executor());

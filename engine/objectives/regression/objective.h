@@ -29,6 +29,8 @@ class RegressionObjective final : public Objective {
   [[nodiscard]] double reach(const Point& point, ConstSpan step) const override;
   [[nodiscard]] std::unique_ptr<Objective> sample(Index every) const override;
   [[nodiscard]] std::unique_ptr<Batches> batches() const override;
+  [[nodiscard]] std::unique_ptr<Coordinates> coordinates(
+      const Point& point, std::span<const Index> parameters) const override;
   [[nodiscard]] const NonSmooth* non_smooth() const override {
     return problem_.non_smooth ? &*problem_.non_smooth : nullptr;
   }
