@@ -67,19 +67,18 @@ nb::dict fields_of(const EncodedTable& rows, const std::vector<std::string>& cla
   return fields;
 }
 
-nb::dict read_for(const TrainedModel& model, const std::vector<std::string>& paths,
-                  ReadOptions& reading, std::vector<std::string> labels) {
-  RuntimeOptions& runtime = reading.runtime;
-  const bool asked = !labels.empty();
-  if (model.encoder) labels.clear();
-  const Table table = unlocked(runtime, [&] { return read_table(paths, model, reading, labels); });
-  const Labels use = asked || table.feature_indices ? Labels::required : Labels::unused;
-  const EncodedTable rows =
-      unlocked(runtime, [&] { return encode(model, table, use, runtime, labels); });
-  nb::dict fields = fields_of(rows, model.options.fractional_labels ? Notes() : model.classes);
-  if (model.encoder && !table.feature_indices) {
-    add_columns(table, model.encoder->encoding(), rows, fields);
+nb::dict encoded_for(const TrainedModel& model, const Table& table, const Roles& roles,
+                     RuntimeOptions& runtime) {
+  for (const auto* names :
+       {&roles.ignore, &roles.categorical, &roles.text, &roles.keep, &roles.only}) {
+    if (!names->empty()) throw OptionError("the model already says what each column is for");
   }
+  const bool labelled = !roles.labels.empty() || table.feature_indices;
+  const EncodedTable rows = unlocked(runtime, [&] {
+    return encode(model, table, labelled ? Labels::required : Labels::unused, runtime);
+  });
+  nb::dict fields = fields_of(rows, model.options.fractional_labels ? Notes() : model.classes);
+  if (!table.feature_indices) add_columns(table, model.encoder->encoding(), rows, fields);
   return fields;
 }
 
@@ -97,8 +96,14 @@ nb::dict read_files(const nb::list& names, const nb::dict& options, const std::s
     throw OptionError("read returns features and labels alone; it takes no weight or offset");
   }
   RuntimeOptions& runtime = reading.runtime;
-  if (model != nullptr) return read_for(model->trained, paths, reading, roles.labels);
-  Table table = unlocked(runtime, [&] { return read_table(paths, roles, reading); });
+  const bool knows_columns = model != nullptr && model->trained.encoder;
+  Table table = unlocked(runtime, [&] {
+    return knows_columns ? read_table(paths, model->trained, reading)
+                         : read_table(paths, roles, reading);
+  });
+  if (knows_columns || (model != nullptr && table.feature_indices)) {
+    return encoded_for(model->trained, table, roles, runtime);
+  }
   const Encoder encoder = unlocked(runtime, [&] {
     return learn_any(table, roles, {Form::codes, date_format, runtime});
   });

@@ -30,13 +30,6 @@ MOST_REMEMBERED = 1024
 _accepted: set[tuple[Any, ...]] = set()
 
 
-@functools.cache
-def _defaults(cls: Callable[..., Any]) -> dict[str, Any]:
-
-    parameters = inspect.signature(cls).parameters
-    return {name: own.default for name, own in parameters.items() if name != "options"}
-
-
 class Estimator(BaseEstimator):  # type: ignore[misc]
     """The base of Ogive's estimators."""
 
@@ -58,7 +51,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         model = self._whole_model()
         if X is None:
             # With no metrics, the report ends in their bare heading.
-            return re.sub(r"\n +Rows [A-Za-z -]+\n$", "", model.report(None, self._threads))
+            return re.sub(r"\n +Rows [A-Za-z2 ]+\n$", "", model.report(None, self._threads))
         x = self._features(X)
         rows = Rows(x, self._truth(y), row_weights(sample_weight, x.shape[0]))
         return model.report(rows, self._threads)
@@ -120,9 +113,21 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         columns = list(getattr(self, "feature_names_in_", ()))
         return model.named(names, columns, self._targets, self._target_places)
 
+    @classmethod
+    @functools.cache
+    def _defaults(cls) -> dict[str, Any]:
+        """Of each parameter but `options`, from the most basic class that has it."""
+        return {
+            name: own.default
+            for base in cls.__mro__
+            if "__init__" in vars(base) and issubclass(base, Estimator)
+            for name, own in inspect.signature(base).parameters.items()
+            if name != "options"
+        }
+
     def _all_options(self) -> dict[str, Any]:
         """Checks the parameters, and turns them into the engine's options."""
-        own, defaults = self.__dict__, _defaults(type(self))
+        own, defaults = self.__dict__, self._defaults()
         values = tuple(map(own.get, defaults))
         kinds = tuple(map(type, values))
         key = (type(self), values, kinds)
@@ -151,7 +156,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _is_given(self, name: str) -> bool:
         """Whether a parameter differs from its default."""
-        return bool(self.__dict__[name] != _defaults(type(self)).get(name, self.__dict__[name]))
+        return bool(self.__dict__[name] != self._defaults().get(name))
 
     def _learn_features(
         self, X: Data, y: Data, sample_weight: Data, options: dict[str, Any]

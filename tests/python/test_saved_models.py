@@ -114,6 +114,9 @@ def test_read_numbers(tmp_path):
     assert (x.tolist(), y.tolist()) == ([[1.5, 7], [3, 4]], [2.5, 1])
     x, y = ogive.read(tmp_path / "x.csv", ignore="y")
     assert (x.shape, y) == ((3, 2), None)
+    model = ogive.Ridge().fit(x, [1, 2, 3])
+    assert np.array_equal(ogive.read(tmp_path / "x.csv", model=model, ignore="y")[0], x)
+    assert "Rows" not in model.summary()
 
 
 def test_read_libsvm(tmp_path):
