@@ -14,6 +14,8 @@ namespace {
 // A round that gains less than this share of the total so far ends the search.
 constexpr double kFineShare = 1e-4;
 constexpr double kRoughShare = 0.05;
+// Two rounds that gain less than this share of what counts as rough have met only rounding.
+constexpr double kNegligibleShare = 1e-6;
 constexpr Index kMostSweeps = 100;
 
 class ModelSolver {
@@ -40,8 +42,10 @@ class ModelSolver {
       const bool exact = step_on_face(rough);
       const double gain = decrease_ - before;
       solved = exact && (gain <= kFineShare * decrease_ || (dense() && is_optimal()));
+      solved |= round > 0 && decrease_ <= kNegligibleShare * rough_above;
       if (gain == 0) break;
-      if (rough && (gain <= kRoughShare * decrease_ || !dense())) break;
+      // Rounds that end at a wall gain little, but they are how dependent columns leave the face.
+      if (rough && (!dense() || (exact && gain <= kRoughShare * decrease_))) break;
     }
     return {std::move(z_), decrease_, solved};
   }

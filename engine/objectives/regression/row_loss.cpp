@@ -27,7 +27,11 @@ kernels::LossBlock RowLoss::prepare(const Shard& shard, const kernels::Block& bl
   const Index count = block.rows.count;
   const Index padded = kernels::round_up(count, kernels::kPadding);
   if (!shard.offsets.absent()) add_offsets(shard, block);
-  gather_targets(shard, block.rows);
+  const MatrixView& targets = shard.targets;
+  const bool in_place = targets.type == Type::float64 && targets.columns == 1 &&
+                        targets.row_stride == 1 && block.rows.picks == nullptr && padded == count &&
+                        likelihood_.class_weights.empty();
+  if (!in_place) gather_targets(shard, block.rows);
   weighted_ = !shard.weights.absent() || !likelihood_.class_weights.empty() || padded > count;
   if (weighted_) {
     std::fill(weights_ + count, weights_ + padded, 0.0);
@@ -42,7 +46,8 @@ kernels::LossBlock RowLoss::prepare(const Shard& shard, const kernels::Block& bl
           .outputs = outputs_,
           .reference = likelihood_.reference.has_value(),
           .scores = block.scores,
-          .targets = targets_,
+          .targets =
+              in_place ? static_cast<const double*>(targets.values) + block.rows.first : targets_,
           .classes = has_labels_ ? output_classes_.data() : nullptr,
           .weights = weighted_ ? weights_ : nullptr,
           .slopes = block.factors,
