@@ -25,7 +25,7 @@ CLASSIFIERS = [
 
 
 def printed(text):
-    return pd.read_csv(io.StringIO(text), float_precision="round_trip")
+    return pd.read_csv(io.StringIO(text))
 
 
 @pytest.mark.parametrize("model", CLASSIFIERS, ids=repr)
