@@ -25,6 +25,10 @@ def load(path: str | os.PathLike[str]) -> Any:  # noqa: ANN401
     estimator: Estimator
     if options["model"] in ("logistic", "linear"):
         estimator = _regression(model, options)
+    elif options["model"] == "one-versus-rest":
+        raise _core.InputError(
+            "no estimator holds LIBLINEAR's one-versus-rest models; use ogive predict"
+        )
     else:
         estimator = _bayes(options["model"], _core.describe_bayes(model))
         estimator._complete = False  # Other interfaces take NaN for a missing value.
