@@ -75,7 +75,7 @@ std::string training_text(const Training& training, const std::optional<Evaluati
   }
   text += path_section(training, test) + held_out_section(training) + bayes_section(model) +
           coefficients_section(model);
-  text += metrics_section(model, sets);
+  if (!sets.empty()) text += metrics_section(model, sets);
   return test ? text + confusion_section(model, test->metrics) : text;
 }
 

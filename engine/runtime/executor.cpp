@@ -25,7 +25,9 @@ std::atomic<bool> in_forked_child = false;
 [[maybe_unused]] const int kForkHandler =
     pthread_atfork(nullptr, nullptr, [] { in_forked_child = true; });
 
-thread_local bool inside_task = false;
+class TaskQueue;
+// The outermost job that this thread is working on.
+thread_local TaskQueue* current_job = nullptr;
 
 // Hands out task numbers in order and keeps the error of the lowest one.
 class TaskQueue {
@@ -35,11 +37,11 @@ class TaskQueue {
       : count_(count), task_(task), should_stop_(should_stop) {}
 
   void drain() noexcept {
-    const bool nested = std::exchange(inside_task, true);
-    const bool polls = should_stop_ && !nested && std::this_thread::get_id() == caller_;
+    const bool nested = current_job != nullptr;
+    if (!nested) current_job = this;
     for (Index index = next_++; index < count_; index = next_++) {
       try {
-        if (polls && should_stop_()) throw Cancelled();
+        current_job->poll();
         task_(index);
       } catch (...) {
         next_ = count_;
@@ -50,7 +52,12 @@ class TaskQueue {
         }
       }
     }
-    inside_task = nested;
+    if (!nested) current_job = nullptr;
+  }
+
+  void poll() {
+    if (should_stop_ && std::this_thread::get_id() == caller_ && should_stop_()) cancelled_ = true;
+    if (cancelled_) throw Cancelled();
   }
 
   void rethrow() const {
@@ -63,12 +70,17 @@ class TaskQueue {
   const std::function<bool()>& should_stop_;
   std::thread::id caller_ = std::this_thread::get_id();
   std::atomic<Index> next_ = 0;
+  std::atomic<bool> cancelled_ = false;
   std::mutex mutex_;
   std::exception_ptr error_;
   Index error_index_ = 0;
 };
 
 }  // namespace
+
+void poll_cancellation() {
+  if (current_job != nullptr) current_job->poll();
+}
 
 struct Executor::Arena : tbb::task_arena {
   using task_arena::task_arena;
@@ -91,7 +103,8 @@ int Executor::threads() const {
 void Executor::for_each(Index count, double nanoseconds,
                         const std::function<void(Index)>& task) const {
   TaskQueue queue(count, task, options_.should_stop);
-  const bool worthwhile = count > 1 && nanoseconds >= kLeastParallelNanoseconds && !inside_task;
+  const bool worthwhile =
+      count > 1 && nanoseconds >= kLeastParallelNanoseconds && current_job == nullptr;
   const int workers = worthwhile ? static_cast<int>(std::min<Index>(count, threads())) : 1;
   if (workers == 1) {
     queue.drain();

@@ -34,4 +34,7 @@ class Executor {
   mutable std::unique_ptr<Arena> arena_;
 };
 
+/// For a task that may run long: throws `Cancelled` if its job is to stop.
+void poll_cancellation();
+
 }  // namespace ogive

@@ -68,6 +68,7 @@ bool Monitor::conclude(Point& point, const Estimate& estimate, const Verdict& ve
     point.value -= estimate.gap;
     summary_.trace.push_back({++iterations_, objective_.passes() - first_passes_, seconds(),
                               point.value, verdict.gap, convergence_.target(point.value)});
+    if (options_.on_iteration) options_.on_iteration(summary_.trace.back());
   }
   stop(point, Stop::converged,
        fmt::format("the gap to the optimum is {:.1e}, within the target of {:.1e}", verdict.gap,

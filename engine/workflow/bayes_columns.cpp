@@ -7,9 +7,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/data/dataset.h"
 #include "engine/table/wording.h"
 #include "engine/workflow/named_options.h"
-#include "kernels/rows.h"
 
 namespace ogive {
 namespace {
@@ -68,6 +68,19 @@ void choose_distributions(const Encoder& encoder, const ModelOptions& model,
   if (std::ranges::max(options.min_levels) == 0) options.min_levels.clear();
 }
 
+// In order, and through a `Dataset`, since a caller's matrix may be in any layout, or broken.
+template <class Use>
+void for_each_checked_entry(const EncodedTable& rows, const Use& use) {
+  const Executor executor;
+  const auto kernel = [&](const Shard& shard, Span /*nothing*/) {
+    kernels::for_each_entry(shard.features, shard.rows, [&](Index at, Index column, double value) {
+      use(shard.rows[at], column, value);
+    });
+  };
+  std::ignore =
+      Dataset({.features = rows.x, .weights = rows.weights}, executor).reduce({0, 0, kernel}, 1);
+}
+
 // A word that only rows of weight 0 hold is not in the vocabulary, and gets no pseudo-count.
 void leave_out_absent_words(const TrainingData& data, BayesOptions& options) {
   const EncodedTable& rows = data.rows;
@@ -78,7 +91,7 @@ void leave_out_absent_words(const TrainingData& data, BayesOptions& options) {
     smoothing.insert(smoothing.end(), block.count, block.kind == ColumnKind::words ? 0 : alpha);
   }
   if (std::ranges::count(smoothing, 0) == 0) return;
-  kernels::for_each_entry(rows.x, {0, rows.x.rows}, [&](Index row, Index column, double /*count*/) {
+  for_each_checked_entry(rows, [&](Index row, Index column, double /*count*/) {
     if (kernels::element(rows.weights, row) > 0) smoothing[column] = alpha;
   });
   if (std::ranges::count(smoothing, alpha) < std::ssize(smoothing))
@@ -97,7 +110,7 @@ void require_discrete(const TrainingData& data) {
   }
   std::vector<std::vector<double>> seen(x.columns);
   std::vector<std::size_t> most(x.columns, kMostWholeValues);
-  kernels::for_each_entry(x, {0, x.rows}, [&](Index /*row*/, Index column, double value) {
+  for_each_checked_entry(data.rows, [&](Index /*row*/, Index column, double value) {
     std::vector<double>& values = seen[column];
     if (!is_number[column] || std::isnan(value) || std::ranges::find(values, value) != values.end())
       return;

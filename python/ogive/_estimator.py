@@ -3,7 +3,6 @@
 import functools
 import inspect
 import os
-import re
 from collections.abc import Callable
 from typing import Any, ClassVar, NoReturn
 
@@ -50,8 +49,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """
         model = self._whole_model()
         if X is None:
-            # With no metrics, the report ends in their bare heading.
-            return re.sub(r"\n +Rows [A-Za-z2 ]+\n$", "", model.report(None, self._threads))
+            return model.report(None, self._threads)
         x = self._features(X)
         rows = Rows(x, self._truth(y), row_weights(sample_weight, x.shape[0]))
         return model.report(rows, self._threads)

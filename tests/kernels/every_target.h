@@ -13,8 +13,10 @@ class EveryTarget : public ::testing::TestWithParam<std::int64_t> {
 
 }  // namespace ogive::testing
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument names a type.
 #define OGIVE_ON_EVERY_TARGET(Suite)                                                 \
   using Suite = ogive::testing::EveryTarget;                                         \
   INSTANTIATE_TEST_SUITE_P(Targets, Suite,                                           \
                            ::testing::ValuesIn(hwy::SupportedAndGeneratedTargets()), \
                            [](const auto& target) { return hwy::TargetName(target.param); })
+// NOLINTEND(bugprone-macro-parentheses)

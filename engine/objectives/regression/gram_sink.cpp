@@ -13,6 +13,9 @@ using kernels::kBlockStride;
 // Rows that wait for the Gram kernel, which fill one of its panels.
 constexpr Index kWaitingRows = 256;
 
+// With more terms than this, a part of the data may take long enough to keep a user waiting.
+constexpr Index kSlowTerms = 100;
+
 kernels::Gram gram_job(const Problem& problem, const GramRequest& request) {
   kernels::Gram job{.centre = problem.centres(),
                     .float_scales = request.plan.floats ? request.float_scales.data() : nullptr,
@@ -148,6 +151,7 @@ class GramSink final : public BlockSink {
 
   void flush(Queue& queue) {
     if (queue.count == 0) return;
+    if (queue.job.terms() > kSlowTerms) poll_cancellation();
     kernels::add_gram(queue.job, {0, std::exchange(queue.count, 0), queue.rows.data()},
                       scratch_.data());
   }

@@ -106,10 +106,16 @@ std::shared_ptr<FactoredCurvature> factored(const Problem& problem, const Hessia
   const Index count = plan.blocks ? Costs(problem).matrices(plan) : 1;
   std::vector<TriangularFactor> factors(count);
   const double cube = std::pow(static_cast<double>(grams.stride), 3);
-  problem.data.executor().for_each(count, static_cast<double>(count) * cube / 50, [&](Index block) {
+  const auto factor_block = [&](Index block) {
     factors[block] = factor_of(problem, grams, block, plan.blocks ? 1 : outputs,
                                plan.floats ? kFloatDamping : 0);
-  });
+  };
+  // A lone factorization uses the threads itself, which it cannot do from within a task.
+  if (count == 1) {
+    factor_block(0);
+  } else {
+    problem.data.executor().for_each(count, static_cast<double>(count) * cube / 50, factor_block);
+  }
   auto curvature =
       std::make_shared<FactoredCurvature>(problem, std::move(factors), plan.blocks, value);
   Curvature::Trust& trust = curvature->trust;

@@ -23,6 +23,7 @@ class RootBuilder {
   }
 
   void flush() {
+    poll_cancellation();
     fold_rows(root_, size_, columns_.data(), kWaitingRows, std::exchange(count_, 0));
     std::fill(columns_.begin(), columns_.end(), 0.0);
   }
