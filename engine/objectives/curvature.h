@@ -35,6 +35,18 @@ class Curvature {
   [[nodiscard]] virtual std::vector<Vector> null_directions() const { return {}; }
 
   Trust trust;
+  /// The diagonal of the Hessian that M was made from, if a later one would show whether M still
+  /// holds.
+  Vector diagonal;
 };
+
+/// The most by which an earlier diagonal of a Hessian exceeds the present one, as a factor.
+inline double overstatement(ConstSpan earlier, ConstSpan present) {
+  double most = 0;
+  for (std::size_t at = 0; at < earlier.size(); ++at) {
+    if (earlier[at] > most * present[at]) most = earlier[at] / present[at];
+  }
+  return most;
+}
 
 }  // namespace ogive

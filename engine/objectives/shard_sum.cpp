@@ -16,17 +16,16 @@ constexpr Index kMostHessianParameters = 2000;
 
 class Scaling final : public Curvature {
  public:
-  explicit Scaling(Vector diagonal) : diagonal_(std::move(diagonal)) {}
+  explicit Scaling(Vector scales) : scales_(std::move(scales)) {}
 
   [[nodiscard]] Vector solve(ConstSpan gradient) const override {
     Vector step(gradient.size());
-    std::transform(gradient.begin(), gradient.end(), diagonal_.begin(), step.begin(),
-                   std::divides{});
+    std::transform(gradient.begin(), gradient.end(), scales_.begin(), step.begin(), std::divides{});
     return step;
   }
 
  private:
-  Vector diagonal_;
+  Vector scales_;
 };
 
 // The Hessian, with enough added to its diagonal to make it positive (Levenberg and Marquardt).

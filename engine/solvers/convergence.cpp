@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/runtime/random.h"
 #include "engine/solvers/line_search.h"
 #include "engine/solvers/linear_cg.h"
 
@@ -18,8 +19,8 @@ constexpr double kAbsoluteGap = 0.01;
 constexpr double kRounding = 1e-15;
 // At this relative gap the weights have about ten digits.
 constexpr double kFullPrecision = 1e-20;
-// Steps that still move a score by 1 at this relative gap will do so for ever. Where no look ahead
-// is possible, that must be seen before a Gram matrix's rounding hides it.
+// Steps that still move a score by 1 at this relative gap will do so for ever. That
+// must be seen before a Gram matrix's rounding hides it.
 constexpr double kVanishing = 1e-11;
 constexpr double kRoomToSpare = 0.7;
 // A step is taken untried only if the objective after it is known to this share of its value.
@@ -58,7 +59,6 @@ void Convergence::observe(const Point& point, const Estimate& estimate) {
     floor_ = known > 0 ? known : kFullPrecision * std::min(std::abs(point.value), 1.0);
   }
   previous_gap_ = std::exchange(gap_, estimate.gap);
-  if (estimate.trust.slack == 1) nullity_ = std::min(nullity_, estimate.trust.nullity);
 }
 
 double Convergence::relative_target(double value) const {
@@ -110,7 +110,7 @@ std::optional<Verdict> Convergence::judge_trusted(const Point& point,
   const double share = contraction(point, estimate);
   if (verdict(share).kind == Kind::open) return Verdict{Kind::open, estimate.gap};
   if (traits.quadratic) return verdict(share);
-  if (traits.has_free_weights && estimate.trust.nullity > nullity_) return std::nullopt;
+  if (traits.has_free_weights && estimate.trust.nullity > 0) return std::nullopt;
   double reach = std::sqrt(2 * estimate.gap * estimate.trust.leverage);
   if (!(reach <= kMostReach / 2)) reach = objective_.reach(point, estimate.step);
   if (reach > kMostReach) return std::nullopt;
@@ -121,11 +121,12 @@ Verdict Convergence::judge(const Point& point, const Estimate& estimate, bool la
   const double goal = target(point.value);
   const Verdict open{Kind::open, estimate.gap};
   if (estimate.bound <= goal) return {Kind::within_target, estimate.bound};
-  if (point.value > hopeless_above_ && !last) return open;
+  if ((point.value > hopeless_above_ || !estimate.usable) && !last) return open;
   const bool smooth = objective_.non_smooth() == nullptr;
   if (estimate.trust.slack < kInfinity) {
     const std::optional<Verdict> verdict = judge_trusted(point, estimate);
-    if (verdict && (verdict->kind != Kind::open || !last)) return *verdict;
+    misled_ |= !verdict && smooth;
+    if (verdict && (verdict->kind == Kind::open ? !last : !misled_)) return *verdict;
     if (!verdict && !smooth && objective_.traits().has_free_weights &&
         estimate.gap <= kVanishing * std::abs(point.value)) {
       return {Kind::unbounded};
@@ -139,6 +140,23 @@ Verdict Convergence::judge(const Point& point, const Estimate& estimate, bool la
   return smooth ? look_ahead(point) : open;
 }
 
+// Whether a direction without curvature had some where all weights are zero: then it is not one of
+// dependent columns, but one in which every row that it moves is predicted with certainty.
+bool Convergence::has_collapsed(const Curvature& hessian) const {
+  constexpr double kIndependent = 1e-9;
+  if (hessian.trust.nullity == 0) return false;
+  const VectorAlgebra algebra(objective_.executor());
+  const Point origin{Vector(objective_.traits().size), 0, {}};
+  Vector mix = origin.x;
+  Random random(0);
+  for (const Vector& direction : hessian.null_directions())
+    algebra.add(mix, {{1 + random.uniform(), direction}});
+  Vector scaled = objective_.hessian_diagonal(origin);
+  for (std::size_t at = 0; at < mix.size(); ++at) scaled[at] *= mix[at];
+  return algebra.dot(mix, objective_.hessian_times(origin, mix)) >
+         kIndependent * algebra.dot(mix, scaled);
+}
+
 Verdict Convergence::look_ahead(const Point& from) {
   // With some room to spare, since the gap found here is itself an estimate.
   const double goal = kRoomToSpare * target(from.value);
@@ -147,23 +165,20 @@ Verdict Convergence::look_ahead(const Point& from) {
       objective_.traits().has_free_weights && !objective_.traits().quadratic;
   std::optional<Point> point = objective_.evaluate(from.x, detail);
   for (int steps = 0; steps < kMostStepsAhead && point && point->curvature; ++steps) {
+    if (may_be_unbounded && has_collapsed(*point->curvature)) return {Kind::unbounded};
     const Descent descent = newton_step(objective_, *point, detail, 4 * goal);
     const double gap = from.value - point->value + descent.decrease;
     if (gap > goal) {
       hopeless_above_ = from.value - 0.5 * std::min(gap - goal, 10 * goal);
       return {Kind::open, gap};
     }
-    if (detail == Detail::exact) {
-      const Index nullity = point->curvature->trust.nullity;
-      if (may_be_unbounded && nullity > nullity_) return {Kind::unbounded};
-      nullity_ = std::min(nullity_, nullity);
-    }
+
     const double reach = objective_.reach(*point, descent.step);
     if (reach <= kMostReach) {
       if (!descent.solved || gap + reach * descent.decrease > goal) break;
       return {Kind::within_target, gap};
     }
-    if (may_be_unbounded && descent.decrease <= within_rounding(point->value))
+    if (may_be_unbounded && descent.decrease <= kVanishing * std::abs(point->value))
       return {Kind::unbounded};
     point = line_search(objective_, *point, descent.step, {.curvature = detail});
   }

@@ -20,6 +20,8 @@ struct Estimate {
   Curvature::Trust trust = {};
   /// See `Curvature::gap_bound`.
   double bound = kInfinity;
+  /// False where the solver knows its estimate to be wrong, and is about to make a better one.
+  bool usable = true;
 };
 
 struct Verdict {
@@ -49,6 +51,7 @@ class Convergence {
   [[nodiscard]] double contraction(const Point& point, const Estimate& estimate) const;
   [[nodiscard]] std::optional<Verdict> judge_trusted(const Point& point,
                                                      const Estimate& estimate) const;
+  [[nodiscard]] bool has_collapsed(const Curvature& hessian) const;
   Verdict look_ahead(const Point& from);
 
   const Objective& objective_;
@@ -56,10 +59,11 @@ class Convergence {
   double floor_ = -1;
   double gap_ = kInfinity;
   double previous_gap_ = kInfinity;
-  /// The least nullity of any exact Hessian so far.
-  Index nullity_ = std::numeric_limits<Index>::max();
+
   /// A look ahead has shown that no value above this is within the target.
   double hopeless_above_ = kInfinity;
+  /// An estimate has proved unbelievable, so later ones need a look ahead too.
+  bool misled_ = false;
 };
 
 }  // namespace ogive

@@ -70,6 +70,10 @@ class ProximalNewton {
       const WorkingSet set = choose();
       const double target = run_.monitor.target(run_.point.value);
       const ProximalStep found = minimise_model(model_on(set.members), run_.algebra, 10 * target);
+      if (found.decrease <= target && is_outdated(found.decrease)) {
+        recall_.hessian.clear();
+        continue;
+      }
       Vector end = run_.point.x;
       for (std::size_t at = 0; at < set.members.size(); ++at) end[set.members[at]] = found.z[at];
       const Vector step = run_.algebra.sum({{1, end}, {-1, run_.point.x}});
@@ -96,6 +100,19 @@ class ProximalNewton {
     for (Index at = 0; at < std::ssize(diagonal); ++at)
       diagonal[at] += sign * objective_.prior_curvature(at);
     return diagonal;
+  }
+
+  // An earlier point's Hessian may end a fit only if it still converges fast and no row that
+  // dominated it has lost its curvature.
+  [[nodiscard]] bool is_outdated(double gap) const {
+    constexpr double kMostOverstatement = 3;
+    if (exact_ || !reused_) return false;
+    if (gap > 0.1 * last_gap_) return true;
+    Vector earlier(run_.point.x.size());
+    for (std::size_t at = 0; at < recall_.gathered.size(); ++at) {
+      earlier[recall_.gathered[at]] = recall_.hessian[at * (recall_.gathered.size() + 1)];
+    }
+    return overstatement(earlier, objective_.hessian_diagonal(run_.point)) > kMostOverstatement;
   }
 
   WorkingSet choose() {
@@ -144,7 +161,7 @@ class ProximalNewton {
     if (covered && (exact_ || !(is_far(recall_.fall_since_hessian) ||
                                 recall_.slow_steps * (pass + std::pow(members.size(), 3) / 10) >
                                     objective_.cost_among(members) / 2)))
-      return true;
+      return reused_ = true;
 
     exact_ = std::ssize(members) <= kMostDenseParameters &&
              objective_.cost_among(members) + std::pow(members.size(), 3) / 10 <
@@ -167,6 +184,7 @@ class ProximalNewton {
   }
 
   ProximalModel model_on(const std::vector<Index>& members) {
+    reused_ = false;
     const auto among = [&members](ConstSpan all) {
       Vector part(members.size());
       for (std::size_t at = 0; at < members.size(); ++at) part[at] = all[members[at]];
@@ -213,7 +231,7 @@ class ProximalNewton {
   // Backtracks from `end`, which has the exact zeros.
   bool search(Vector end, ConstSpan step, double decrease) {
     const double noise = value_noise(objective_, run_.point.value);
-    for (double length = 1; length > 1e-30 && decrease > 0; length *= length > 0.01 ? 0.3 : 0.01) {
+    for (double length = 1; length > 1e-280 && decrease > 0; length *= length > 0.01 ? 0.3 : 0.01) {
       if (length < 1) end = run_.algebra.sum({{1, run_.point.x}, {length, step}});
       objective_.normalise(end);
       if (end == run_.point.x) break;
@@ -242,6 +260,7 @@ class ProximalNewton {
   double last_gap_ = kInfinity;
   /// Whether the model at hand has the Hessian of this very point.
   bool exact_ = false;
+  bool reused_ = false;
 };
 
 }  // namespace

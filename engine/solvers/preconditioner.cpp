@@ -36,7 +36,7 @@ void Preconditioner::adopt() {
   curvature_ = run_.point.curvature;
   passes_at_build_ = run_.objective.passes();
   value_at_build_ = run_.point.value;
-  stale_ = false;
+  outdated_ = stale_ = false;
 }
 
 double Preconditioner::extra_passes(Detail detail) const {
@@ -49,13 +49,40 @@ Vector Preconditioner::descent() const {
   return step;
 }
 
-Estimate Preconditioner::estimate(ConstSpan step) const {
+// A row that dominated M may have lost its curvature since, as an outlier does. M then allows no
+// step in that direction, so no step can show it.
+void Preconditioner::check_diagonal(double gap) {
+  constexpr double kHarmlessMove = 4;
+  constexpr double kHarmlessLeverage = 0.05;
+  constexpr double kMostOverstatement = 3;
+  const Point& point = run_.point;
+  const Curvature::Trust& trust = curvature_->trust;
+  const double near = std::max(run_.monitor.target(point.value), 1e-6 * std::abs(point.value));
+  if (!(gap * std::max(trust.slack, 3.0) <= near) || outdated_ || !run_.objective.traits().convex)
+    return;
+  // The guard itself overstates, by as much as a row can dominate.
+  outdated_ = guarded_ && trust.leverage > kHarmlessLeverage;
+  const double fall = value_at_build_ - point.value;
+  if (outdated_ || point.curvature == curvature_ ||
+
+      std::sqrt(2 * fall * trust.leverage) < kHarmlessMove) {
+    return;
+  }
+
+  outdated_ = curvature_->diagonal.empty() ||
+              overstatement(curvature_->diagonal, run_.objective.hessian_diagonal(point)) >
+                  kMostOverstatement;
+}
+
+Estimate Preconditioner::estimate(ConstSpan step) {
   const Point& point = run_.point;
   Estimate estimate{-run_.algebra.dot(point.gradient, step) / 2, step, curvature_->trust};
   // Only the Hessian of this very point is exact.
   if (point.curvature != curvature_ && !run_.objective.traits().quadratic) {
     estimate.trust.slack = stale_ ? kInfinity : std::max(estimate.trust.slack, 3.0);
   }
+  if (!run_.objective.traits().quadratic) check_diagonal(estimate.gap);
+  estimate.usable = !outdated_;
   if (estimate.gap <= run_.monitor.target(point.value)) {
     estimate.bound = curvature_->gap_bound(point.gradient);
   }
@@ -77,7 +104,8 @@ Request Preconditioner::next_detail(double gap) {
   constexpr double kNoRowAstray = 0.05;
   overshoots_ &= gap > kNoRowAstray;
   const Detail detail = worthwhile_detail(gap);
-  if (detail != Detail::none) guarded_ = overshoots_ || gap > kMoved * std::abs(run_.point.value);
+  if (detail != Detail::none)
+    guarded_ = (overshoots_ && !outdated_) || gap > kMoved * std::abs(run_.point.value);
   return {detail, guarded_};
 }
 
@@ -97,6 +125,7 @@ Detail Preconditioner::worthwhile_detail(double gap) {
   if (run_.objective.traits().quadratic) return Detail::none;
   const double price = extra_passes(detail_);
   const double age = passes - passes_at_build_ + 1;
+  if (outdated_) return detail_;
   if ((stale_ || (overshoots_ && !guarded_)) && age >= price) return detail_;
   if (to_go < 1 + price) return Detail::none;
   const double foreseen = run_.point.value - std::min(gap, 0.5 * std::abs(run_.point.value));

@@ -19,7 +19,7 @@ class Preconditioner {
   /// -M^-1 gradient, at the run's point.
   [[nodiscard]] Vector descent() const;
   /// For the monitor: what `step` would gain.
-  [[nodiscard]] Estimate estimate(ConstSpan step) const;
+  [[nodiscard]] Estimate estimate(ConstSpan step);
 
   /// The detail with which to evaluate the next point, given the gap at this one.
   Request next_detail(double gap);
@@ -31,6 +31,7 @@ class Preconditioner {
   [[nodiscard]] double passes_to_go() const;
   Detail worthwhile_detail(double gap);
   void adopt();
+  void check_diagonal(double gap);
 
   struct Progress {
     double passes;
@@ -45,8 +46,10 @@ class Preconditioner {
   double passes_at_detail_;
   double passes_at_build_ = 0;
   double value_at_build_ = 0;
+
   double patience_ = 1;
-  /// The last step showed that M overstates the curvature by more than its slack allows.
+  /// The last step, or a later diagonal, showed that M overstates the curvature too much.
+  bool outdated_ = false;
   bool stale_ = false;
   /// A step has gained far less than it promised, and the gap is not yet small.
   bool overshoots_ = false;

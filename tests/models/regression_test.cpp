@@ -237,6 +237,23 @@ TEST(Regression, WildRandomProblemsConvergeToTheOptimum) {
   }
 }
 
+// Curvature from an earlier point still has the outlier in it, and allows no step in its column.
+TEST(Regression, AnOutlierAmongManyRowsDoesNotEndAFitEarly) {
+  for (Index seed = 0; seed < 24; ++seed) {
+    Regression data = random_regression(seed, 5000, 6, 2 + seed % 2, 1, 1);
+    data.x[6 * seed] *= std::pow(10, 4 + seed % 3);
+    const Reference reference{data, 0, 1};
+    const double optimum =
+        reference.value(fit_any(data, data.dense(), {}, {Solver::irls, 1e-13}).coefficients);
+    for (const Solver solver : {Solver::automatic, Solver::newton_cg, Solver::coordinate}) {
+      const AnyFit fit = fit_any(data, data.dense(), {}, {solver});
+      EXPECT_TRUE(fit.summary.converged()) << seed << ' ' << fit.summary.solver;
+      EXPECT_NEAR(reference.value(fit.coefficients), optimum, 1e-6 * optimum)
+          << seed << ' ' << fit.summary.solver;
+    }
+  }
+}
+
 TEST(Linear, KnownLines) {
   const Numbers x = {0, 1, 2, 3};
   const Numbers y = {1, 3, 5, 8};

@@ -18,6 +18,8 @@ constexpr double kRounding = 2e-15;
 // takes over much sooner.
 constexpr double kUnreliablePivot = 1e-11;
 constexpr double kInexactPivot = 1e-6;
+// Below this pivot, curvature may come and go without showing on the diagonal.
+constexpr double kTellingPivot = 1e-5;
 constexpr double kCheapNanoseconds = 1e6;
 constexpr double kDearNanoseconds = 10e9;
 // The most that a sample, or leaving out what lies between classes, is taken to understate a gap.
@@ -118,6 +120,13 @@ std::shared_ptr<FactoredCurvature> factored(const Problem& problem, const Hessia
   }
   auto curvature =
       std::make_shared<FactoredCurvature>(problem, std::move(factors), plan.blocks, value);
+  const bool telling = curvature->least_pivot() > kTellingPivot &&
+                       !(curvature->trust.nullity > 0 && problem.l2[0] > 0);
+  curvature->diagonal.resize(telling ? problem.terms.size() : 0);
+  for (Index k = 0; k < (plan.blocks ? count : outputs) && telling; ++k) {
+    for (Index a = 0; a <= problem.terms.columns; ++a)
+      curvature->diagonal[problem.terms.at(k, a)] = grams.at(k, k, a, a) + problem.l2[a];
+  }
   Curvature::Trust& trust = curvature->trust;
   const auto size =
       static_cast<double>(plan.blocks ? problem.terms.columns + 1 : problem.terms.size());
@@ -169,7 +178,10 @@ Point evaluate_with_hessian(const Problem& problem, Vector x, const HessianPlan&
     curvature->trust.slack = std::max(curvature->trust.slack, 2 * kSampleSlack);
     curvature->trust.contraction = std::max(curvature->trust.contraction, 0.05);
   }
-  if (curvature->trust.slack > 1) return point;
+  if (curvature->trust.slack > 1) {
+    if (!curvature->resolves(point.gradient)) curvature->trust.slack = kInfinity;
+    return point;
+  }
   const double qr_cost = Costs(problem).qr();
   const double pivot = curvature->least_pivot();
   const bool resolved = curvature->resolves(point.gradient);

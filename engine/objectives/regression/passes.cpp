@@ -200,6 +200,7 @@ Vector hessian_pass(const Problem& problem, ConstSpan x, ConstSpan direction) {
 double reach_pass(const Problem& problem, ConstSpan x, ConstSpan step) {
   // The loss kernels hold a probability at exp(-600), beyond which a row has no say.
   constexpr double kSaturated = 599;
+  constexpr double kOnTheTail = 0.05;
   const Index outputs = problem.terms.outputs;
   const bool reference = problem.likelihood.reference.has_value();
   const Vector both = side_by_side(problem, x, step);
@@ -216,6 +217,11 @@ double reach_pass(const Problem& problem, ConstSpan x, ConstSpan step) {
           if (top - block.scores[at] >= kSaturated) continue;
           lowest = std::min(lowest, moves[at]);
           highest = std::max(highest, moves[at]);
+        }
+        // Except that on the tail of an exponential, a move of 1 shows rows that nothing opposes.
+        for (Index k = 0, at = row; k < outputs; ++k, at += kBlockStride) {
+          if (std::abs(std::abs(moves[at]) - 1) < kOnTheTail)
+            highest = std::max(highest, lowest + 1);
         }
         if (highest - lowest > partial[0] &&
             (shard.weights.absent() || kernels::element(shard.weights, block.rows[row]) > 0)) {
