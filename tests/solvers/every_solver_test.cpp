@@ -6,6 +6,13 @@
 
 #include "tests/support/regressions.h"
 
+namespace ogive {
+// Without this, a test's name holds the options' raw bytes.
+std::ostream& operator<<(std::ostream& out, const SolverOptions& options) {
+  return out << name_of(options.solver);
+}
+}  // namespace ogive
+
 namespace ogive::testing {
 namespace {
 
