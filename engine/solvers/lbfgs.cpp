@@ -114,7 +114,7 @@ void run_lbfgs(Run& run) {
     const bool rough = preconditioner.detail() == Detail::diagonal;
     const Vector step =
         memory.descent(run.point.gradient, curvature, rough ? memory.scale(curvature) : 1);
-    const Estimate estimate = preconditioner.estimate(step);
+    const Estimate estimate = preconditioner.estimate(step, true);
     if (run.done(estimate)) return;
     std::optional<Point> next = line_search(
         run.objective, run.point, step, {.curvature = preconditioner.next_detail(estimate.gap)});

@@ -74,12 +74,13 @@ void Preconditioner::check_diagonal(double gap) {
                   kMostOverstatement;
 }
 
-Estimate Preconditioner::estimate(ConstSpan step) {
+Estimate Preconditioner::estimate(ConstSpan step, bool corrected) {
   const Point& point = run_.point;
   Estimate estimate{-run_.algebra.dot(point.gradient, step) / 2, step, curvature_->trust};
   // Only the Hessian of this very point is exact.
   if (point.curvature != curvature_ && !run_.objective.traits().quadratic) {
-    estimate.trust.slack = stale_ ? kInfinity : std::max(estimate.trust.slack, 3.0);
+    estimate.trust.slack =
+        stale_ ? kInfinity : std::max(estimate.trust.slack, 3.0) * (corrected ? 1 : 5);
   }
   if (!run_.objective.traits().quadratic) check_diagonal(estimate.gap);
   estimate.usable = !outdated_;

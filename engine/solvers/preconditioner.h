@@ -18,8 +18,9 @@ class Preconditioner {
   [[nodiscard]] Detail detail() const { return detail_; }
   /// -M^-1 gradient, at the run's point.
   [[nodiscard]] Vector descent() const;
-  /// For the monitor: what `step` would gain.
-  [[nodiscard]] Estimate estimate(ConstSpan step);
+  /// For the monitor: what `step` would gain. A `corrected` step has learnt from the steps since M
+  /// was made, and so needs less of a margin.
+  [[nodiscard]] Estimate estimate(ConstSpan step, bool corrected = false);
 
   /// The detail with which to evaluate the next point, given the gap at this one.
   Request next_detail(double gap);
