@@ -53,7 +53,7 @@ Vector Preconditioner::descent() const {
 // step in that direction, so no step can show it.
 void Preconditioner::check_diagonal(double gap) {
   constexpr double kHarmlessMove = 4;
-  constexpr double kHarmlessLeverage = 0.05;
+  constexpr double kHarmlessLeverage = 0.02;
   constexpr double kMostOverstatement = 3;
   const Point& point = run_.point;
   const Curvature::Trust& trust = curvature_->trust;
@@ -63,12 +63,10 @@ void Preconditioner::check_diagonal(double gap) {
   // The guard itself overstates, by as much as a row can dominate.
   outdated_ = guarded_ && trust.leverage > kHarmlessLeverage;
   const double fall = value_at_build_ - point.value;
-  if (outdated_ || point.curvature == curvature_ ||
-
-      std::sqrt(2 * fall * trust.leverage) < kHarmlessMove) {
-    return;
-  }
-
+  // The fall bounds how far scores have moved only if no row is near to dominating.
+  const bool unmoved =
+      trust.leverage <= kHarmlessLeverage && std::sqrt(2 * fall * trust.leverage) < kHarmlessMove;
+  if (outdated_ || point.curvature == curvature_ || unmoved) return;
   outdated_ = curvature_->diagonal.empty() ||
               overstatement(curvature_->diagonal, run_.objective.hessian_diagonal(point)) >
                   kMostOverstatement;
