@@ -22,8 +22,6 @@ constexpr Index kMostDenseParameters = 2500;
 constexpr std::size_t kLeastNewcomers = 40;
 // The diagonal only ranks and scales, so it may be this many times staler than the Hessian.
 constexpr double kRoughDiagonal = 3;
-// See `Preconditioner`.
-constexpr double kMoved = 0.02;
 
 // Where a Hessian bends the wrong way, raises its diagonal until that dominates each row.
 void make_positive(Span hessian, Span diagonal, const Executor& executor) {
@@ -130,7 +128,7 @@ class ProximalNewton {
       const double x = point.x[at];
       const double move =
           proximal_coordinate(terms(), at, x, point.gradient[at], diagonal_[at]) - x;
-      if ((x != 0 || terms().l1[at] == 0) && x > terms().lower[at] && x < terms().upper[at]) {
+      if (is_interior(terms(), at, x)) {
         set.members.push_back(at);
       } else if (move != 0) {
         waiting.emplace_back(diagonal_[at] * move * move / 2, at);
@@ -154,25 +152,25 @@ class ProximalNewton {
   // Gathers the Hessian unless the one at hand will do; returns whether there is one.
   bool gather_hessian(const std::vector<Index>& members) {
     const double pass = objective_.cost(Detail::none);
+    const double gathering = objective_.cost_among(members);
+    const double solving = std::pow(members.size(), 3) / 10;
     const bool covered =
         !recall_.hessian.empty() && std::includes(recall_.gathered.begin(), recall_.gathered.end(),
                                                   members.begin(), members.end());
     exact_ = objective_.traits().quadratic;
     if (covered && (exact_ || !(is_far(recall_.fall_since_hessian) ||
-                                recall_.slow_steps * (pass + std::pow(members.size(), 3) / 10) >
-                                    objective_.cost_among(members) / 2)))
+                                recall_.slow_steps * (pass + solving) > gathering / 2)))
       return reused_ = true;
 
-    exact_ = std::ssize(members) <= kMostDenseParameters &&
-             objective_.cost_among(members) + std::pow(members.size(), 3) / 10 <
-                 2e6 + (kDensePasses + objective_.passes() - first_passes_) * pass;
+    exact_ =
+        std::ssize(members) <= kMostDenseParameters &&
+        gathering + solving < 2e6 + (kDensePasses + objective_.passes() - first_passes_) * pass;
     if (!exact_) return false;
     recall_.gathered = members;
     if (std::ssize(run_.point.x) <= kMostDenseParameters) {
       std::vector<Index> all(run_.point.x.size());
       std::iota(all.begin(), all.end(), 0);
-      if (objective_.cost_among(all) < 3 * objective_.cost_among(members))
-        recall_.gathered = std::move(all);
+      if (objective_.cost_among(all) < 3 * gathering) recall_.gathered = std::move(all);
     }
     recall_.hessian = objective_.hessian_among(run_.point, recall_.gathered);
     for (std::size_t at = 0; at < recall_.gathered.size(); ++at)
@@ -254,9 +252,7 @@ class ProximalNewton {
   double first_passes_ = objective_.passes();
   NonSmooth free_terms_;
   Vector diagonal_;
-
   Vector block_;
-
   double last_gap_ = kInfinity;
   /// Whether the model at hand has the Hessian of this very point.
   bool exact_ = false;

@@ -8,8 +8,6 @@ namespace {
 
 // A diagonal usually needs more passes than this, so a Hessian that costs fewer comes first.
 constexpr double kAffordablePasses = 40;
-// When a likelihood has fallen by this share, scores have typically moved by a fifth.
-constexpr double kMoved = 0.02;
 // Iterations over which the rate of progress is measured.
 constexpr std::size_t kWindow = 5;
 

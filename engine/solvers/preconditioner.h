@@ -47,9 +47,8 @@ class Preconditioner {
   double passes_at_detail_;
   double passes_at_build_ = 0;
   double value_at_build_ = 0;
-
   double patience_ = 1;
-  /// The last step, or a later diagonal, showed that M overstates the curvature too much.
+  /// M overstates the curvature too much, as a later diagonal has shown; and as the last step has.
   bool outdated_ = false;
   bool stale_ = false;
   /// A step has gained far less than it promised, and the gap is not yet small.

@@ -56,10 +56,7 @@ class ModelSolver {
   [[nodiscard]] double best_of(Index at) const {
     return proximal_coordinate(terms_, at, z_[at], slopes_[at], model_.diagonal[at]);
   }
-  [[nodiscard]] bool is_free(Index at) const {
-    return (z_[at] != 0 || terms_.l1[at] == 0) && z_[at] > terms_.lower[at] &&
-           z_[at] < terms_.upper[at];
-  }
+  [[nodiscard]] bool is_free(Index at) const { return is_interior(terms_, at, z_[at]); }
   // The model's change, without its quadratic term, as parameter `at` moves to `value`.
   [[nodiscard]] double linear_change(Index at, double value) const {
     return slopes_[at] * (value - z_[at]) + terms_.l1[at] * (std::abs(value) - std::abs(z_[at]));

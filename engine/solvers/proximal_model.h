@@ -34,6 +34,11 @@ struct ProximalStep {
 ProximalStep minimise_model(const ProximalModel& model, const VectorAlgebra& algebra,
                             double rough_above);
 
+/// Whether a parameter at `x` is off its bounds and, under an L1 term, off zero.
+inline bool is_interior(const NonSmooth& terms, Index at, double x) {
+  return (x != 0 || terms.l1[at] == 0) && x > terms.lower[at] && x < terms.upper[at];
+}
+
 /// The minimiser of slope (z - x) + curvature (z - x)^2 / 2 + l1 |z| within the bounds of `at`.
 double proximal_coordinate(const NonSmooth& terms, Index at, double x, double slope,
                            double curvature);

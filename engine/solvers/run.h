@@ -7,6 +7,9 @@
 
 namespace ogive {
 
+/// When a likelihood has fallen by this share, scores have typically moved by a fifth.
+inline constexpr double kMoved = 0.02;
+
 struct Run {
   const Objective& objective;
   const SolverOptions& options;

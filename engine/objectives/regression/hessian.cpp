@@ -178,20 +178,18 @@ Point evaluate_with_hessian(const Problem& problem, Vector x, const HessianPlan&
     curvature->trust.slack = std::max(curvature->trust.slack, 2 * kSampleSlack);
     curvature->trust.contraction = std::max(curvature->trust.contraction, 0.05);
   }
-  if (curvature->trust.slack > 1) {
-    if (!curvature->resolves(point.gradient)) curvature->trust.slack = kInfinity;
-    return point;
-  }
+  const bool approximate = curvature->trust.slack > 1;
+  const bool resolved = curvature->resolves(point.gradient);
+  if (!resolved) curvature->trust.slack = kInfinity;
+  if (approximate) return point;
   const double qr_cost = Costs(problem).qr();
   const double pivot = curvature->least_pivot();
-  const bool resolved = curvature->resolves(point.gradient);
   const bool exact = pivot > kInexactPivot && curvature->trust.nullity == 0;
   const double worth = !resolved ? kDearNanoseconds + 30 * Costs(problem).hessian(plan)
                        : pivot < kUnreliablePivot ? kDearNanoseconds / 10
                        : !exact                   ? kCheapNanoseconds
                                                   : 0;
   if (qr_cost < worth) return evaluate_with_qr(problem, std::move(point.x));
-  if (!resolved) curvature->trust.slack = kInfinity;
   return point;
 }
 
