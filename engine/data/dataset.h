@@ -26,17 +26,29 @@ struct Reduction {
 using PartVisit = std::function<void(const ShardVisitor&)>;
 
 /// Rows, and the executor that works on them, which must outlive this. Cheap to copy.
+///
+/// Where the executor has ranks, the source is this rank's share. The shape, `Shard::origin` and
+/// reductions then cover all the shares, and every rank must make the same calls, constructors
+/// included. For rows that concern one rank alone, pass `executor.alone()`.
 class Dataset {
  public:
   Dataset(std::shared_ptr<const ShardSource> source, const Executor& executor);
   /// Borrows matrices in memory: see `memory_source`.
   Dataset(const RowData& data, const Executor& executor);
+  /// Rows of which every rank holds the same copy.
+  static Dataset replicated(const RowData& data, const Executor& executor);
 
   [[nodiscard]] const DataShape& shape() const { return shape_; }
+  /// This rank's rows, and the number of its first among all.
+  [[nodiscard]] Index own_rows() const { return own_rows_ / every_; }
+  [[nodiscard]] Index first_row() const { return first_row_; }
+  /// Null unless other ranks hold some of the rows.
+  [[nodiscard]] Ranks* ranks() const { return ranks_; }
   [[nodiscard]] const Executor& executor() const { return *executor_; }
 
   [[nodiscard]] Vector reduce(const Reduction& reduction) const;
-  /// The same over a given number of parts, for work whose result depends on the split.
+  /// The same over a given number of parts on each rank, for work whose result depends on the
+  /// split.
   [[nodiscard]] Vector reduce(const Reduction& reduction, Index parts) const;
   /// The same for work that keeps state from one shard of a part to the next.
   [[nodiscard]] Vector reduce_parts(Index size, double nanoseconds_per_row, Index parts,
@@ -59,6 +71,7 @@ class Dataset {
 
  private:
   [[nodiscard]] Index parts_for(double nanoseconds_per_row, Index result_size) const;
+  void join_shares();
 
   std::shared_ptr<const ShardSource> source_;
   /// What `source_` samples one row in `every_` of.
@@ -66,6 +79,9 @@ class Dataset {
   Index every_ = 1;
   const Executor* executor_;
   DataShape shape_;
+  Ranks* ranks_ = nullptr;
+  Index own_rows_ = shape_.rows;
+  Index first_row_ = 0;
   std::shared_ptr<double> passes_ = std::make_shared<double>(0);
 };
 

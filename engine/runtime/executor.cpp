@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <ogive/errors.h>
+#include <ogive/ranks.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 #include <pthread.h>
@@ -91,6 +92,12 @@ Executor::Executor(RuntimeOptions options) : options_(std::move(options)) {
     throw OptionError(
         fmt::format("threads must be from 0 to {}, not {}", kMostThreads, options_.threads));
   }
+  if (options_.ranks && options_.ranks->size() > 1) {
+    RuntimeOptions own = options_;
+    own.ranks = nullptr;
+    alone_ = std::make_unique<Executor>(std::move(own));
+    options_.should_stop = nullptr;
+  }
 }
 
 Executor::~Executor() = default;
@@ -109,7 +116,7 @@ void Executor::for_each(Index count, double nanoseconds,
   if (workers == 1) {
     queue.drain();
   } else {
-    run_on_workers(workers, [&] { queue.drain(); });
+    alone().run_on_workers(workers, [&] { queue.drain(); });
   }
   queue.rethrow();
 }

@@ -25,6 +25,11 @@ class Executor {
   void for_each(Index count, double nanoseconds, const std::function<void(Index)>& task) const;
 
   [[nodiscard]] int threads() const;
+  /// Null unless there are other ranks. Ranks must stop together, so `for_each` then does not poll
+  /// `should_stop`; a `Dataset` still does.
+  [[nodiscard]] Ranks* ranks() const { return alone_ ? options_.ranks.get() : nullptr; }
+  /// The same threads, for work that concerns no other rank.
+  [[nodiscard]] const Executor& alone() const { return alone_ ? *alone_ : *this; }
 
  private:
   struct Arena;
@@ -32,6 +37,7 @@ class Executor {
 
   RuntimeOptions options_;
   mutable std::unique_ptr<Arena> arena_;
+  std::unique_ptr<Executor> alone_;
 };
 
 /// For a task that may run long: throws `Cancelled` if its job is to stop.

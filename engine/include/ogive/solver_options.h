@@ -10,6 +10,8 @@
 
 namespace ogive {
 
+class Journal;
+
 enum class Solver : std::uint8_t {
   automatic,
   gradient,
@@ -46,6 +48,8 @@ struct SolverOptions {
   /// Called on the calling thread after each iteration. Returning false cancels the fit.
   std::function<bool(const Iteration&)> on_iteration = {};
   RuntimeOptions runtime = {};
+  /// Set by `train`, for `TrainOptions::checkpoint`.
+  Journal* journal = nullptr;
 
   /// Throws `OptionError`, naming the option.
   void validate() const;

@@ -24,6 +24,11 @@ struct TrainOptions {
   SolverOptions solver = {};
   /// Start from this model's weights. Terms are matched by name.
   std::optional<TrainedModel> warm_start = {};
+  /// A file in which progress is saved, and from which a later run resumes. The caller removes it
+  /// once the model is safe.
+  std::string checkpoint = {};
+  /// The least time between two saves.
+  double checkpoint_seconds = 10;
 
   /// The roles to read the training table with.
   [[nodiscard]] Roles reading_roles() const;
