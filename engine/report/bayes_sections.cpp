@@ -49,9 +49,9 @@ std::vector<Group> groups_of(const TrainedModel& model) {
 
 }  // namespace
 
-std::string bayes_lines(const TrainedModel& model) {
+Facts bayes_facts(const TrainedModel& model) {
   const BayesModel* bayes = model.predictor->bayes();
-  if (bayes == nullptr) return "";
+  if (bayes == nullptr) return {};
   const BayesLayout& layout = bayes->state().layout;
   Texts parts;
   for (std::size_t kind = 1; kind < names_of(Distribution{}).size(); ++kind) {
@@ -63,23 +63,22 @@ std::string bayes_lines(const TrainedModel& model) {
     parts.push_back(counted(std::ssize(layout.combinations) / layout.columns(), "combination seen",
                             "combinations seen"));
   }
-  return headed_line("Form", assumptions_of(model)) +
-         headed_line("Terms",
-                     fmt::format("{}; {} free parameters; {} boundary", fmt::join(parts, ", "),
-                                 count_text(bayes->free_parameters()), bayes->boundary()));
+  return {{"Form", assumptions_of(model)},
+          {"Terms", fmt::format("{}; {} free parameters; {} boundary", fmt::join(parts, ", "),
+                                count_text(bayes->free_parameters()), bayes->boundary())}};
 }
 
-std::string bayes_section(const TrainedModel& model) {
+Grid bayes_section(const TrainedModel& model) {
   const BayesModel* bayes = model.predictor->bayes();
-  if (bayes == nullptr) return "";
-  std::string too_many = "\nThe classes' own parameters are too many to show; --json lists them.\n";
-  if (bayes->class_count() > kMostClasses) return too_many;
+  if (bayes == nullptr) return {};
+  const char* too_many = "The classes' own parameters are too many to show; --json lists them.";
+  if (bayes->class_count() > kMostClasses) return {.footnote = too_many};
   std::vector<Texts> rows = {{"Parameter"}, {"class prior"}};
   Texts remarks = {"", ""};
   rows[0].insert(rows[0].end(), model.classes.begin(), model.classes.end());
   for (const double prior : bayes->class_priors()) rows[1].push_back(figure(prior));
   if (bayes->columns() > kMostRows && bayes->state().options.family != BayesFamily::joint) {
-    return '\n' + text_grid(rows) + too_many.substr(1);
+    return {.rows = rows, .footnote = too_many};
   }
   for (const Group& group : groups_of(model)) {
     for (std::size_t term = 0; term < group.terms.size(); ++term) {
@@ -91,8 +90,8 @@ std::string bayes_section(const TrainedModel& model) {
       }
     }
   }
-  if (std::ssize(rows) <= kMostRows) return '\n' + text_grid(rows, remarks);
-  return '\n' + text_grid({rows[0], rows[1]}) + too_many.substr(1);
+  if (std::ssize(rows) <= kMostRows) return {.rows = rows, .remarks = remarks};
+  return {.rows = {rows[0], rows[1]}, .footnote = too_many};
 }
 
 void add_bayes_json(const TrainedModel& model, Json& json) {

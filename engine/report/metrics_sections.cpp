@@ -26,7 +26,8 @@ void add_regression_rows(const std::string& name, const RegressionMetrics& metri
   }
 }
 
-// The figure that cross-validation and the path compare.
+}  // namespace
+
 double loss_of(const Metrics& metrics) {
   const auto* regression = std::get_if<RegressionMetrics>(&metrics);
   return regression != nullptr ? regression->mse : std::get<ClassificationMetrics>(metrics).nll;
@@ -34,14 +35,19 @@ double loss_of(const Metrics& metrics) {
 
 std::string loss_name(const TrainedModel& model) { return model.classes.empty() ? "MSE" : "NLL"; }
 
-}  // namespace
-
 Index rows_of(const Metrics& metrics) {
   return std::visit([](const auto& which) { return which.rows; }, metrics);
 }
 
-std::string metrics_section(const TrainedModel& model,
-                            const std::vector<std::pair<std::string, Metrics>>& sets) {
+NamedMetrics known_metrics(const TrainedModel& model, const std::optional<Evaluation>& test) {
+  NamedMetrics sets;
+  if (model.training_metrics) sets.emplace_back("Train", *model.training_metrics);
+  if (test) sets.emplace_back("Test", test->metrics);
+  return sets;
+}
+
+Grid metrics_section(const TrainedModel& model, const NamedMetrics& sets) {
+  if (sets.empty()) return {};
   std::vector<Texts> rows = {model.classes.empty() ? Texts{"", "Rows", "MSE", "R2"}
                                                    : Texts{"", "Rows", "Accuracy", "Mean NLL"}};
   for (const auto& [name, metrics] : sets) {
@@ -56,14 +62,14 @@ std::string metrics_section(const TrainedModel& model,
       rows.back().push_back(fraction(scores.auc));
     }
   }
-  return '\n' + text_grid(rows);
+  return {.rows = rows};
 }
 
-std::string confusion_section(const TrainedModel& model, const Metrics& metrics) {
+Grid confusion_section(const TrainedModel& model, const Metrics& metrics) {
   const auto* scores = std::get_if<ClassificationMetrics>(&metrics);
-  if (scores == nullptr || scores->confusion.empty()) return "";
+  if (scores == nullptr || scores->confusion.empty()) return {};
   if (model.classes.size() > kMostConfusionClasses) {
-    return "\nThe confusion matrix is too wide to show; --json lists it.\n";
+    return {.footnote = "The confusion matrix is too wide to show; --json lists it."};
   }
   std::vector<Texts> rows = {{"Actual \\ predicted"}};
   auto weight = scores->confusion.begin();
@@ -75,11 +81,11 @@ std::string confusion_section(const TrainedModel& model, const Metrics& metrics)
       row.push_back(whole ? grouped(static_cast<Index>(*weight)) : figure(*weight));
     }
   }
-  return '\n' + text_grid(rows);
+  return {.rows = rows};
 }
 
-std::string held_out_section(const Training& training) {
-  if (training.held_out.empty()) return "";
+Grid held_out_section(const Training& training) {
+  if (training.held_out.empty()) return {};
   std::vector<Texts> rows = {{"C", "Held-out " + loss_name(training.model), "Std. error"}};
   if (training.held_out.front().accuracy) rows.front().emplace_back("Accuracy");
   Texts remarks = {""};
@@ -93,11 +99,11 @@ std::string held_out_section(const Training& training) {
   }
   if (training.held_out.size() > 1) remarks[training.chosen + 1].insert(0, "<- chosen ");
   for (std::string& remark : remarks) remark.erase(remark.find_last_not_of(' ') + 1);
-  return fmt::format("\nCross-validation, {} folds\n", training.folds) + text_grid(rows, remarks);
+  return {fmt::format("Cross-validation, {} folds", training.folds), rows, remarks};
 }
 
-std::string path_section(const Training& training, const std::optional<Evaluation>& test) {
-  if (training.path.empty()) return "";
+Grid path_section(const Training& training, const std::optional<Evaluation>& test) {
+  if (training.path.empty()) return {};
   const std::string loss = loss_name(training.model);
   const bool tested = test && test->along_path.size() == training.path.size();
   std::vector<Texts> rows = {{"C", "Non-zero weights", "Train " + loss}};
@@ -109,7 +115,7 @@ std::string path_section(const Training& training, const std::optional<Evaluatio
     if (tested) rows.back().push_back(figure(loss_of(test->along_path[remarks.size() - 1])));
     remarks.emplace_back(model.summary && model.summary->converged() ? "" : "(not converged)");
   }
-  return "\nRegularization path\n" + text_grid(rows, remarks);
+  return {"Regularization path", rows, remarks};
 }
 
 }  // namespace ogive

@@ -1,4 +1,4 @@
-// Models side by side.
+// Models, or solvers, side by side.
 #include <fmt/core.h>
 
 #include "engine/io/json.h"
@@ -13,17 +13,13 @@ Summary summary_of(const TrainedModel& model) { return model.summary.value_or(Su
 
 }  // namespace
 
-std::string comparison_text(const ModelComparison& comparison) {
+Grid comparison_section(const ModelComparison& comparison) {
   const bool classifies = comparison.runs.front().held_out.accuracy.has_value();
   std::vector<Texts> rows = {{"Model", "Parameters", "Boundary", classifies ? "Accuracy" : "",
                               classifies ? "Mean NLL" : "MSE", "Fit (ms)"}};
   Texts remarks = {"Assumptions"};
-  std::string refusals;
   for (const ModelRun& run : comparison.runs) {
-    if (!run.model) {
-      refusals += headed_line("Skipped", run.name + ": " + run.refusal);
-      continue;
-    }
+    if (!run.model) continue;
     const Summary fit = summary_of(*run.model);
     rows.push_back({run.name, count_text(free_parameters(*run.model)), boundary_of(*run.model),
                     classifies ? fraction(run.held_out.accuracy) : "", figure(run.held_out.loss),
@@ -31,11 +27,37 @@ std::string comparison_text(const ModelComparison& comparison) {
     remarks.push_back((fit.converged() && run.held_out.converged ? "" : "(not converged) ") +
                       assumptions_of(*run.model));
   }
-  return notes_text(comparison.notes) + refusals +
-         (comparison.notes.empty() && refusals.empty() ? "" : "\n") + text_grid(rows, remarks) +
-         fmt::format(
-             "\nScores are on held-out rows, in {} folds. The time is for one fit to all rows.\n",
-             comparison.folds);
+  return {.rows = rows,
+          .remarks = remarks,
+          .footnote = fmt::format(
+              "Scores are on held-out rows, in {} folds. The time is for one fit to all rows.",
+              comparison.folds)};
+}
+
+std::string name_of(const SolverRun& run) {
+  std::string name(name_of(run.solver));
+  if (run.summary && run.summary->solver != name) name += fmt::format(" ({})", run.summary->solver);
+  return name;
+}
+
+Grid comparison_section(const SolverComparison& comparison) {
+  Grid grid{.rows = {{"Solver", "Iterations", "Passes", "Seconds", "Gap"}}, .remarks = {""}};
+  for (const SolverRun& run : comparison.runs) {
+    Texts& row = grid.rows.emplace_back(Texts{name_of(run)});
+    if (!run.summary) {
+      grid.remarks.push_back("unsuitable: " + run.refusal);
+      continue;
+    }
+    const Summary& fit = *run.summary;
+    row.insert(row.end(), {grouped(fit.iterations), fmt::format("{:.1f}", fit.passes),
+                           fmt::format("{:.4f}", fit.seconds), fmt::format("{:.1e}", run.gap)});
+    grid.remarks.emplace_back(name_of(fit.stop));
+  }
+  if (const std::optional<Summary>& best = comparison.best.model.summary) {
+    grid.footnote =
+        fmt::format("The gap is to the lowest objective reached, {:.12g}.", best->objective);
+  }
+  return grid;
 }
 
 void write_comparison_json(const ModelComparison& comparison, const TextSink& sink) {

@@ -1,4 +1,4 @@
-// The sections that text reports are made of. Each is empty, or begins with a blank line.
+// The sections that the text and HTML reports share.
 #pragma once
 
 #include <ogive/report.h>
@@ -8,25 +8,46 @@
 #include <utility>
 #include <vector>
 
+#include "engine/report/text_grid.h"
+
 namespace ogive {
 
+/// The family, its form and its prior.
+Facts model_facts(const TrainedModel& model);
+/// Those, how the fit ended, and the notes.
+Facts training_facts(const Training& training, const std::optional<Evaluation>& test);
+Facts evaluation_facts(const TrainedModel& model, const Notes& notes);
+/// The notes, and the models that were skipped.
+Facts comparison_facts(const ModelComparison& comparison);
+
+/// Empty, or begins with a blank line.
 std::string coefficients_section(const TrainedModel& model);
 
-/// These three do nothing for a regression. The lines go under the report's heading.
-std::string bayes_lines(const TrainedModel& model);
-std::string bayes_section(const TrainedModel& model);
+/// These three do nothing for a regression.
+Facts bayes_facts(const TrainedModel& model);
+Grid bayes_section(const TrainedModel& model);
 void add_bayes_json(const TrainedModel& model, nlohmann::ordered_json& json);
 
-/// A row for each named set of metrics.
-std::string metrics_section(const TrainedModel& model,
-                            const std::vector<std::pair<std::string, Metrics>>& sets);
-std::string confusion_section(const TrainedModel& model, const Metrics& metrics);
+using NamedMetrics = std::vector<std::pair<std::string, Metrics>>;
+/// Those of the training rows and of the test rows, where they are known.
+NamedMetrics known_metrics(const TrainedModel& model, const std::optional<Evaluation>& test);
+/// A row for each.
+Grid metrics_section(const TrainedModel& model, const NamedMetrics& sets);
+Grid confusion_section(const TrainedModel& model, const Metrics& metrics);
 
-std::string held_out_section(const Training& training);
-std::string path_section(const Training& training, const std::optional<Evaluation>& test);
+Grid held_out_section(const Training& training);
+Grid path_section(const Training& training, const std::optional<Evaluation>& test);
+
+Grid comparison_section(const SolverComparison& comparison);
+Grid comparison_section(const ModelComparison& comparison);
+/// "auto (newton)", or "gradient, step 0.1".
+std::string name_of(const SolverRun& run);
 
 /// Not counting intercepts.
 Index nonzero_weights(const TrainedModel& model);
 Index rows_of(const Metrics& metrics);
+/// The figure that cross-validation and the path compare, and its name.
+double loss_of(const Metrics& metrics);
+std::string loss_name(const TrainedModel& model);
 
 }  // namespace ogive

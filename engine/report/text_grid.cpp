@@ -45,6 +45,20 @@ std::string headed_line(std::string_view heading, std::string_view text) {
   return fmt::format("{:<9}{}\n", heading, printable(text));
 }
 
+std::string text_of(const Grid& grid) {
+  if (grid.rows.empty() && grid.footnote.empty()) return "";
+  const auto line = [](const std::string& text) {
+    return text.empty() ? text : printable(text) + '\n';
+  };
+  return '\n' + line(grid.title) + text_grid(grid.rows, grid.remarks) + line(grid.footnote);
+}
+
+std::string text_of(const Facts& facts) {
+  std::string text;
+  for (const Fact& fact : facts) text += headed_line(fact.heading, fact.text);
+  return text;
+}
+
 std::string grouped(Index count) { return fmt::format("{}", fmt::group_digits(count)); }
 
 std::string counted(Index count, std::string_view one, std::string_view many) {

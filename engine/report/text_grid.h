@@ -1,4 +1,4 @@
-// Pieces of text reports.
+// What reports are made of, and its form as text.
 #pragma once
 
 #include <ogive/matrix_view.h>
@@ -11,6 +11,26 @@
 namespace ogive {
 
 using Texts = std::vector<std::string>;
+
+/// A table whose first row is its header. It may be no more than a footnote, or nothing at all.
+struct Grid {
+  std::string title = {};
+  std::vector<Texts> rows = {};
+  /// Words after each row; may be empty.
+  Texts remarks = {};
+  std::string footnote = {};
+};
+
+struct Fact {
+  std::string heading;
+  std::string text;
+};
+using Facts = std::vector<Fact>;
+
+/// Empty, or begins with a blank line.
+std::string text_of(const Grid& grid);
+/// A `headed_line` for each.
+std::string text_of(const Facts& facts);
 
 /// Aligned columns: the first to the left, and the others to the right. Cells are made printable.
 /// A row's `remarks` entry, if any, follows it unaligned.

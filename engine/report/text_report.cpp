@@ -37,75 +37,76 @@ std::string describe_model(const TrainedModel& model) {
   return text;
 }
 
-std::string heading(const TrainedModel& model) {
-  return headed_line("Model", describe_model(model)) + bayes_lines(model) +
-         (model.summary ? headed_line("Prior", model.describe_prior()) : "");
-}
-
 std::string seconds_text(double seconds) {
   return seconds < 1 ? fmt::format("{:.3g} ms", seconds * 1e3) : fmt::format("{:.1f} s", seconds);
 }
 
-std::string fit_lines(const Summary& fit) {
-  const std::string line = fmt::format("{}, {}: {}, {:.1f} passes, {}, objective {:.10g}",
-                                       fit.solver, fit.converged() ? "converged" : "NOT CONVERGED",
-                                       counted(fit.iterations, "iteration", "iterations"),
-                                       fit.passes, seconds_text(fit.seconds), fit.objective);
-  return headed_line("Fit", line) + (fit.converged() ? "" : headed_line("", fit.reason));
+void add_fit(const Summary& fit, Facts& facts) {
+  facts.push_back({"Fit", fmt::format("{}, {}: {}, {:.1f} passes, {}, objective {:.10g}",
+                                      fit.solver, fit.converged() ? "converged" : "NOT CONVERGED",
+                                      counted(fit.iterations, "iteration", "iterations"),
+                                      fit.passes, seconds_text(fit.seconds), fit.objective)});
+  if (!fit.converged()) facts.push_back({"", fit.reason});
+}
+
+Facts with_notes(Facts facts, const Notes& notes, const std::string& prefix = "") {
+  for (const std::string& note : notes) facts.push_back({"Note", prefix + note});
+  return facts;
 }
 
 }  // namespace
 
-std::string notes_text(const Notes& notes) {
-  std::string text;
-  for (const std::string& note : notes) text += headed_line("Note", note);
-  return text;
+Facts model_facts(const TrainedModel& model) {
+  Facts facts = bayes_facts(model);
+  facts.insert(facts.begin(), {"Model", describe_model(model)});
+  if (model.summary) facts.push_back({"Prior", model.describe_prior()});
+  return facts;
 }
+
+Facts training_facts(const Training& training, const std::optional<Evaluation>& test) {
+  Facts facts = model_facts(training.model);
+  if (training.model.summary) add_fit(*training.model.summary, facts);
+  facts = with_notes(std::move(facts), training.notes);
+  return test ? with_notes(std::move(facts), test->notes, "test data: ") : facts;
+}
+
+Facts evaluation_facts(const TrainedModel& model, const Notes& notes) {
+  return with_notes(model_facts(model), notes);
+}
+
+Facts comparison_facts(const ModelComparison& comparison) {
+  Facts facts = with_notes({}, comparison.notes);
+  for (const ModelRun& run : comparison.runs) {
+    if (!run.model) facts.push_back({"Skipped", run.name + ": " + run.refusal});
+  }
+  return facts;
+}
+
+std::string notes_text(const Notes& notes) { return text_of(with_notes({}, notes)); }
 
 std::string training_text(const Training& training, const std::optional<Evaluation>& test) {
   const TrainedModel& model = training.model;
-  std::string text = heading(model);
-  if (model.summary) text += fit_lines(*model.summary);
-  text += notes_text(training.notes);
-  std::vector<std::pair<std::string, Metrics>> sets;
-  if (model.training_metrics) sets.emplace_back("Train", *model.training_metrics);
-  if (test) {
-    for (const std::string& note : test->notes) text += headed_line("Note", "test data: " + note);
-    sets.emplace_back("Test", test->metrics);
-  }
-  text += path_section(training, test) + held_out_section(training) + bayes_section(model) +
-          coefficients_section(model);
-  if (!sets.empty()) text += metrics_section(model, sets);
-  return test ? text + confusion_section(model, test->metrics) : text;
+  const std::string text =
+      text_of(training_facts(training, test)) + text_of(path_section(training, test)) +
+      text_of(held_out_section(training)) + text_of(bayes_section(model)) +
+      coefficients_section(model) + text_of(metrics_section(model, known_metrics(model, test)));
+  return text + (test ? text_of(confusion_section(model, test->metrics)) : "");
 }
 
 std::string evaluation_text(const TrainedModel& model, const Evaluation& evaluation) {
-  return heading(model) + notes_text(evaluation.notes) +
-         metrics_section(model, {{"Test", evaluation.metrics}}) +
-         confusion_section(model, evaluation.metrics);
+  return text_of(evaluation_facts(model, evaluation.notes)) +
+         text_of(metrics_section(model, {{"Test", evaluation.metrics}})) +
+         text_of(confusion_section(model, evaluation.metrics));
 }
 
 std::string comparison_text(const SolverComparison& comparison) {
-  const TrainedModel& model = comparison.best.model;
-  std::vector<Texts> rows = {{"Solver", "Iterations", "Passes", "Seconds", "Gap"}};
-  Texts remarks = {""};
-  for (const SolverRun& run : comparison.runs) {
-    Texts& row = rows.emplace_back(Texts{std::string(name_of(run.solver))});
-    if (!run.summary) {
-      remarks.push_back("unsuitable: " + run.refusal);
-      continue;
-    }
-    const Summary& fit = *run.summary;
-    if (fit.solver != row.front()) row.front() += fmt::format(" ({})", fit.solver);
-    row.insert(row.end(), {grouped(fit.iterations), fmt::format("{:.1f}", fit.passes),
-                           fmt::format("{:.4f}", fit.seconds), fmt::format("{:.1e}", run.gap)});
-    remarks.emplace_back(name_of(fit.stop));
-  }
-  std::string text = heading(model) + notes_text(comparison.best.notes) + "\n";
-  text += text_grid(rows, remarks);
-  if (!model.summary) return text;
-  return text + fmt::format("\nThe gap is to the lowest objective reached, {:.12g}.\n",
-                            model.summary->objective);
+  return text_of(evaluation_facts(comparison.best.model, comparison.best.notes)) +
+         text_of(comparison_section(comparison));
+}
+
+std::string comparison_text(const ModelComparison& comparison) {
+  const std::string facts = text_of(comparison_facts(comparison));
+  return facts + text_of(comparison_section(comparison)).substr(facts.empty() ? 1 : 0);
 }
 
 }  // namespace ogive
