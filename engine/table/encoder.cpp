@@ -38,8 +38,8 @@ void check(const Encoding& encoding) {
            "it has both columns and LIBSVM features");
   }
   if (!encoding.feature_indices) return;
-  const auto& [count, first, listed] = *encoding.feature_indices;
-  expect(count >= 0 && count <= kMostTerms && (first == 0 || first == 1) &&
+  const auto& [count, first, listed, hash_bits] = *encoding.feature_indices;
+  expect(count >= 0 && count <= kMostTerms && (first == 0 || first == 1) && hash_bits >= 0 &&
              (listed.empty() || std::ssize(listed) == count) &&
              std::adjacent_find(listed.begin(), listed.end(), std::greater_equal()) == listed.end(),
          "the feature indices are out of range or of order");

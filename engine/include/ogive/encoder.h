@@ -45,6 +45,8 @@ struct ColumnEncoding {
   bool has_missing = false;
   /// For dates, which count in days from 1970: their `strptime` pattern.
   std::string date_format = {};
+  /// If not 0, each word or level stands for one of 2^N buckets, and `levels` names those in use.
+  Index hash_bits = 0;
 
   bool operator==(const ColumnEncoding&) const = default;
 };
@@ -107,7 +109,7 @@ struct EncodedTable {
   /// float64, or absent.
   MatrixView weights = {};
   MatrixView offsets = {};
-  /// The table row of each row here; empty where none was skipped.
+  /// The table row of each row here; empty where none was skipped, or the table came in pieces.
   std::vector<Index> source_rows = {};
   /// Rows without a label, missing cells, unseen levels and unknown features.
   Notes notes = {};
@@ -136,6 +138,7 @@ class Encoder {
                                     const RuntimeOptions& runtime = {}) const;
 
   struct State;
+  [[nodiscard]] const State& state() const { return *state_; }
 
  private:
   std::shared_ptr<const State> state_;

@@ -36,6 +36,9 @@ struct ReadOptions {
   std::string encoding = {};
   /// `--skip-lines`: the number of lines above the table.
   std::optional<Index> skip_lines = {};
+  /// `--memory`: a size such as "512M". Data that needs more is kept in temporary files. The
+  /// default is most of what the machine or the container allows.
+  std::string memory = {};
   /// The text that one task parses; 0 chooses. It never changes the result.
   Index chunk_bytes = 0;
   RuntimeOptions runtime = {};

@@ -33,6 +33,8 @@ struct FeatureIndices {
   Index first = 1;
   /// Rising. Used where indices are so far apart that the gaps would waste memory.
   std::vector<Index> listed = {};
+  /// If not 0, only this many low bits of an index count. Set by training alone.
+  Index hash_bits = 0;
 
   [[nodiscard]] Index of_column(Index column) const {
     return listed.empty() ? first + column : listed[static_cast<std::size_t>(column)];
@@ -100,6 +102,8 @@ struct Roles {
   std::vector<std::string> keep = {};
   /// If filled, the only feature columns; they are never taken for identifiers.
   std::vector<std::string> only = {};
+  /// `--hash-bits`: words, and the levels or LIBSVM indices that outnumber them, share 2^N terms.
+  std::optional<Index> hash_bits = {};
 };
 
 }  // namespace ogive
