@@ -15,6 +15,7 @@ struct RowData {
   MatrixView targets = {};
   MatrixView weights = {};
   MatrixView offsets = {};
+  MatrixView clusters = {};
 };
 
 /// Some rows of matrices that are in memory for the length of a call.

@@ -68,6 +68,8 @@ Prior prior_of(const ModelOptions& options) {
       return LaplacePrior{c};
     case PriorKind::elastic_net:
       return ElasticNetPrior{c, options.l1_ratio.value_or(0)};
+    case PriorKind::firth:
+      return FirthPrior{};
     case PriorKind::none:
       break;
   }

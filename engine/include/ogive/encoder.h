@@ -62,6 +62,7 @@ struct Encoding {
   std::vector<Index> labels = {};
   std::vector<Index> offsets = {};
   std::optional<Index> weight = {};
+  std::optional<Index> cluster = {};
   /// Sorted (numbers by value), each as the training data most often spelt it.
   std::vector<std::string> classes = {};
   /// Set for LIBSVM data.
@@ -109,6 +110,8 @@ struct EncodedTable {
   /// float64, or absent.
   MatrixView weights = {};
   MatrixView offsets = {};
+  /// float64, or absent. A number for each row, which is the same within a cluster in any table.
+  MatrixView clusters = {};
   /// The table row of each row here; empty where none was skipped, or the table came in pieces.
   std::vector<Index> source_rows = {};
   /// Rows without a label, missing cells, unseen levels and unknown features.

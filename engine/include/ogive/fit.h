@@ -1,6 +1,7 @@
 // Fitting logistic and linear regression.
 #pragma once
 
+#include <ogive/inference_options.h>
 #include <ogive/linear_models.h>
 #include <ogive/matrix_view.h>
 #include <ogive/prior.h>
@@ -47,6 +48,10 @@ struct FitOptions {
 
   /// A warm start.
   std::optional<Coefficients> start = {};
+
+  InferenceOptions inference = {};
+  /// For clustered errors: one column, in which the rows of a cluster have the same number.
+  MatrixView clusters = {};
 };
 
 template <class Model>

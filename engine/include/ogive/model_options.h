@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ogive/bayes_options.h>
+#include <ogive/inference_options.h>
 #include <ogive/option_table.h>
 
 #include <cstdint>
@@ -11,10 +12,10 @@
 
 namespace ogive {
 
-enum class PriorKind : std::uint8_t { gaussian, laplace, elastic_net, none };
+enum class PriorKind : std::uint8_t { gaussian, laplace, elastic_net, none, firth };
 
 constexpr auto names_of(PriorKind /*unused*/) {
-  return std::to_array<std::string_view>({"gaussian", "laplace", "elastic-net", "none"});
+  return std::to_array<std::string_view>({"gaussian", "laplace", "elastic-net", "none", "firth"});
 }
 
 struct NamedValue {
@@ -53,6 +54,8 @@ struct ModelOptions {
   std::vector<NamedValue> class_weights = {};
   bool balance_classes = false;
   bool fractional_labels = false;
+  std::optional<StandardErrors> errors = {};
+  std::optional<double> level = {};
 
   /// Later entries win.
   std::vector<NamedDistribution> distributions = {};
@@ -104,6 +107,8 @@ void for_each_option(ModelOptions& options, const Visit& visit) {
   visit("balance-classes", "Give every class the same total weight", options.balance_classes);
   visit("fractional-labels", "Labels are probabilities: one column, or one for each class",
         options.fractional_labels);
+  visit("errors", "Standard errors; the default gives them where they are cheap", options.errors);
+  visit("level", "The level of intervals; the default is 0.95", options.level);
   visit("distribution", "The distribution of a column, or of all numbers and words",
         options.distributions);
   visit("smoothing", "Pseudo-count for each outcome in each class; the default is 1",

@@ -5,6 +5,7 @@
 #include <ogive/errors.h>
 #include <ogive/estimate.h>
 #include <ogive/fit.h>
+#include <ogive/inference.h>
 #include <ogive/linear_models.h>
 #include <ogive/maximize.h>
 #include <ogive/option_table.h>

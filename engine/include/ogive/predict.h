@@ -28,10 +28,15 @@ EncodedTable encode(const TrainedModel& model, const Table& table, Labels labels
                     const RuntimeOptions& runtime = {},
                     const std::vector<std::string>& label_columns = {});
 
+struct IntervalOptions;
+
 struct Predictions {
   /// Row-major: each class's probability, or each target's value.
   MatrixView values = {};
   std::shared_ptr<const void> storage = {};
+  /// The limits of each value's interval, if `add_intervals` has been called.
+  MatrixView lower = {};
+  MatrixView upper = {};
 
   /// The position of a row's most likely class. A tie goes to the first.
   [[nodiscard]] Index most_likely(Index row) const;
@@ -39,6 +44,10 @@ struct Predictions {
 
 Predictions predict(const TrainedModel& model, const EncodedTable& rows,
                     const RuntimeOptions& runtime = {});
+
+/// Throws `OptionError` for a model that carries no covariance.
+void add_intervals(Predictions& predictions, const TrainedModel& model, const EncodedTable& rows,
+                   const IntervalOptions& interval, const RuntimeOptions& runtime = {});
 
 /// Writes a header, then a line for each row: `prediction`, then `p_<class>` for each class. With
 /// several targets, `prediction_<target>` for each. Numbers keep every bit.

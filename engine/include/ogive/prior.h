@@ -24,7 +24,11 @@ struct ElasticNetPrior {
   double l1_ratio = 0.5;
 };
 
-using Prior = std::variant<NoPrior, GaussianPrior, LaplacePrior, ElasticNetPrior>;
+/// -log det(Fisher information) / 2: Jeffreys's prior, which keeps the weights of a logistic
+/// regression finite where the classes are separated.
+struct FirthPrior {};
+
+using Prior = std::variant<NoPrior, GaussianPrior, LaplacePrior, ElasticNetPrior, FirthPrior>;
 
 /// The same family of prior with strength `C = c`.
 Prior with_c(const Prior& prior, double c);

@@ -19,6 +19,8 @@ struct Evaluation {
 };
 
 std::string training_text(const Training& training, const std::optional<Evaluation>& test = {});
+/// As `training_text`, with every term of a regression listed.
+std::string summary_text(const Training& training, const std::optional<Evaluation>& test = {});
 std::string evaluation_text(const TrainedModel& model, const Evaluation& evaluation);
 std::string comparison_text(const SolverComparison& comparison);
 std::string comparison_text(const ModelComparison& comparison);

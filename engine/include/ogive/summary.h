@@ -4,10 +4,15 @@
 #include <ogive/matrix_view.h>
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace ogive {
+
+// Both are in <ogive/inference.h>.
+struct Diagnosis;
+struct Inference;
 
 /// Why a solver stopped.
 enum class Stop : std::uint8_t {
@@ -46,6 +51,9 @@ struct Summary {
   double gap = 0;
   double seconds = 0;
   std::vector<Iteration> trace;
+  /// Null unless a regression was asked for them: see `FitOptions::inference`.
+  std::shared_ptr<const Inference> inference = {};
+  std::shared_ptr<const Diagnosis> diagnosis = {};
 
   [[nodiscard]] bool converged() const { return stop == Stop::converged; }
 };

@@ -102,6 +102,8 @@ struct Roles {
   std::vector<std::string> keep = {};
   /// If filled, the only feature columns; they are never taken for identifiers.
   std::vector<std::string> only = {};
+  /// `--cluster`: rows with the same value here are not independent.
+  std::optional<std::string> cluster = {};
   /// `--hash-bits`: words, and the levels or LIBSVM indices that outnumber them, share 2^N terms.
   std::optional<Index> hash_bits = {};
 };

@@ -14,6 +14,7 @@ void for_each_option(Roles& roles, const Visit& visit) {
   visit("weight", "A column of row weights, which count as frequencies", roles.weight);
   visit("offset", "A column that is added to the score; one for each class or target",
         roles.offsets);
+  visit("cluster", "A column that groups the rows, for clustered standard errors", roles.cluster);
   visit("ignore", "Columns to leave out", roles.ignore);
   visit("only", "Use these columns as features, and no others", roles.only);
   visit("keep", "Use these columns though they look like identifiers or free text", roles.keep);
