@@ -3,11 +3,13 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(hwy REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(TBB REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # The solver library links only what fitting needs.
 ogive_sources(sources ${PROJECT_SOURCE_DIR}/kernels runtime data objectives solvers models)
 ogive_library(ogive ogive ${sources})
 target_include_directories(ogive PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_include_directories(ogive SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(ogive PUBLIC Eigen3::Eigen
                       PRIVATE $<BUILD_INTERFACE:Boost::headers> fmt::fmt hwy::hwy
                               OpenMP::OpenMP_CXX TBB::tbb)

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 #include <ogive/errors.h>
 
+#include <algorithm>
 #include <optional>
 
 #include "engine/data/sparse_structure.h"
+#include "engine/runtime/memory_limit.h"
 
 namespace ogive {
 namespace {
@@ -34,6 +36,8 @@ class MemorySource final : public ShardSource {
   MemorySource(const RowData& data, const Executor& executor) : data_(data) {
     if (data.features.is_sparse()) copy_ = as_plain_rows(data.features, executor);
     if (copy_) data_.features = copy_->view();
+    const MatrixView& features = data_.features;
+    run_bytes_ = mapped_run_bytes(features.is_sparse() ? features.indices : features.values);
   }
 
   [[nodiscard]] DataShape shape() const override {
@@ -48,10 +52,39 @@ class MemorySource final : public ShardSource {
   void visit(Index part, Index parts, const ShardVisitor& visitor) const override {
     const Index first = boundary(part, parts);
     const Index count = boundary(part + 1, parts) - first;
+    if (count > 0 && run_bytes_ > 0) return visit_mapped({first, count}, visitor);
     if (count > 0) visitor({data_, {first, count}});
   }
 
  private:
+  // Rows in a mapped file are visited in runs, after each of which pages may be given back.
+  void visit_mapped(kernels::RowSet rows, const ShardVisitor& visitor) const {
+    constexpr Index kMostEntryBytes = 12;
+    const Index end = rows.first + rows.count;
+    const Index entries = entries_before(end) - entries_before(rows.first);
+    const Index step = rows.count / (kMostEntryBytes * entries / run_bytes_ + 1) + 1;
+    fetch(rows.first, std::min(end, rows.first + step));
+    for (Index first = rows.first; first < end; first += step) {
+      if (first + step < end) fetch(first + step, std::min(end, first + 2 * step));
+      visitor({data_, {first, std::min(step, end - first)}});
+      trim_memory();
+    }
+  }
+
+  void fetch(Index first, Index end) const {
+    const MatrixView& features = data_.features;
+    if (!features.is_sparse() && features.column_stride != 1) return;
+    const auto entry = [&](Index row) {
+      return features.is_sparse() ? kernels::row_start(features, row) : row * features.row_stride;
+    };
+    const auto fetch_array = [&](const auto* array) {
+      read_ahead(array + entry(first), (entry(end) - entry(first)) * Index{sizeof *array});
+    };
+    if (features.values != nullptr) kernels::with_real_type(features, fetch_array);
+    if (features.is_sparse())
+      kernels::with_type(features.index_type, features.indices, fetch_array);
+  }
+
   [[nodiscard]] Index entries_before(Index row) const {
     const MatrixView& features = data_.features;
     return features.is_sparse()
@@ -81,6 +114,7 @@ class MemorySource final : public ShardSource {
 
   RowData data_;
   std::optional<OwnedMatrix> copy_;
+  Index run_bytes_ = 0;
 };
 
 }  // namespace

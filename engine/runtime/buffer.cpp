@@ -4,13 +4,18 @@
 
 #include <cstdlib>
 
-namespace ogive {
+#include "engine/runtime/memory_limit.h"
 
-void* allocate_aligned(std::size_t bytes) {
+namespace ogive {
+namespace {
+
+constexpr std::size_t kHugePage = std::size_t{2} << 20;
+// From two huge pages up, the faults saved outweigh the memory lost to rounding.
+constexpr std::size_t kLargeBytes = 2 * kHugePage;
+
+void* allocate_in_memory(std::size_t bytes) {
   constexpr std::size_t kCacheLine = 64;
-  constexpr std::size_t kHugePage = std::size_t{2} << 20;
-  // From two huge pages up, the faults saved outweigh the memory lost to rounding.
-  const bool huge = bytes >= 2 * kHugePage;
+  const bool huge = bytes >= kLargeBytes;
   void* memory = nullptr;
   if (posix_memalign(&memory, huge ? kHugePage : kCacheLine, bytes) != 0) throw std::bad_alloc();
 #ifdef MADV_HUGEPAGE
@@ -19,6 +24,15 @@ void* allocate_aligned(std::size_t bytes) {
   return memory;
 }
 
-void free_aligned(void* memory) noexcept { std::free(memory); }
+}  // namespace
+
+void* allocate_aligned(std::size_t bytes) {
+  void* limited = bytes >= kLargeBytes ? allocate_limited(bytes, allocate_in_memory) : nullptr;
+  return limited != nullptr ? limited : allocate_in_memory(bytes);
+}
+
+void free_aligned(void* memory) noexcept {
+  if (!free_limited(memory)) std::free(memory);
+}
 
 }  // namespace ogive
