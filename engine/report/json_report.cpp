@@ -121,6 +121,7 @@ void write_comparison_json(const SolverComparison& comparison, const TextSink& s
   Json json = problem_json(comparison.best);
   for (const SolverRun& run : comparison.runs) {
     Json entry = {{"name", name_of(run.solver)}, {"suitable", run.summary.has_value()}};
+    if (run.step) entry["step"] = *run.step;
     if (run.summary) {
       entry.update(fit_json(*run.summary));
       entry["gap"] = run.gap;

@@ -37,7 +37,7 @@ Grid comparison_section(const ModelComparison& comparison) {
 std::string name_of(const SolverRun& run) {
   std::string name(name_of(run.solver));
   if (run.summary && run.summary->solver != name) name += fmt::format(" ({})", run.summary->solver);
-  return name;
+  return run.step ? fmt::format("{}, step {}", name, *run.step) : name;
 }
 
 Grid comparison_section(const SolverComparison& comparison) {

@@ -85,6 +85,7 @@ struct SolverRun {
   std::string refusal = {};
   /// The objective, less the lowest that any solver reached.
   double gap = 0;
+  std::optional<double> step = {};
 };
 
 struct SolverComparison {
@@ -93,7 +94,10 @@ struct SolverComparison {
   std::vector<SolverRun> runs = {};
 };
 
-/// Fits the same problem with each solver in turn. Throws `OptionError` if none suits it.
-SolverComparison compare_solvers(const TrainingData& data, const TrainOptions& options);
+/// Fits the same problem with each of `solvers` (by default, all) and each of the fixed `steps` (by
+/// default, that of `options`). Throws `OptionError` if none suits it.
+SolverComparison compare_solvers(const TrainingData& data, const TrainOptions& options,
+                                 std::vector<Solver> solvers = {},
+                                 const std::vector<double>& steps = {});
 
 }  // namespace ogive
