@@ -11,6 +11,7 @@ endif()
 
 option(OGIVE_IO "Build the readers, the model file, the C interface and the command line" ON)
 option(OGIVE_INSTALL "Install the libraries, headers and package files" ${PROJECT_IS_TOP_LEVEL})
+option(OGIVE_MPI "Build ogive::mpi, and training under mpirun, if MPI is found" ON)
 option(OGIVE_PYTHON "Build the Python module" OFF)
 option(OGIVE_TESTS "Build the tests" OFF)
 option(OGIVE_BENCHMARKS "Build the benchmarks" OFF)

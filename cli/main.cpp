@@ -4,35 +4,47 @@
 #include <new>
 
 #include "cli/command.h"
+#include "cli/interruption.h"
 #include "cli/progress.h"
+#include "cli/world.h"
 #include "engine/io/safe_text.h"
 
 namespace ogive::cli {
 namespace {
 
-Status fail(Status status, const char* message) {
-  std::fprintf(stderr, "ogive: %s\n", printable(message).c_str());
-  return status;
+// Reports the error that is being handled.
+Status fail(bool silent) {
+  const auto say = [&](Status status, const char* message) {
+    if (!silent) std::fprintf(stderr, "ogive: %s\n", printable(message).c_str());
+    return status;
+  };
+  try {
+    throw;
+  } catch (const OptionError& error) {
+    return say(Status::bad_usage, error.what());
+  } catch (const std::bad_alloc&) {
+    return say(Status::bad_input, "there is not enough memory for this data and model");
+  } catch (const std::exception& error) {
+    return say(Status::bad_input, error.what());
+  }
 }
 
 Status run(int count, const char* const* words) {
-  try {
-    handle_signals();
-    const std::vector<Command> commands = {train_command(),    predict_command(),
-                                           evaluate_command(), compare_command(),
-                                           estimate_command(), export_command()};
-    const Command* command = parse(commands, count, words);
-    return command != nullptr ? command->run() : Status::done;
-  } catch (const OptionError& error) {
-    return fail(Status::bad_usage, error.what());
-  } catch (const std::bad_alloc&) {
-    return fail(Status::bad_input, "there is not enough memory for this data and model");
-  } catch (const std::exception& error) {
-    return fail(Status::bad_input, error.what());
-  }
+  const std::vector<Command> commands = {train_command(),   predict_command(),  evaluate_command(),
+                                         compare_command(), estimate_command(), export_command()};
+  const Command* command = parse(commands, count, words);
+  return command != nullptr ? command->run() : Status::done;
 }
 
 }  // namespace
 }  // namespace ogive::cli
 
-int main(int count, char** words) { return static_cast<int>(ogive::cli::run(count, words)); }
+int main(int count, char** words) {
+  using namespace ogive::cli;
+  handle_signals();
+  const bool trains = count > 1 && std::string_view(words[1]) == "train";
+  const Status status = run_in_world(
+      trains, [&] { return run(count, words); }, fail);
+  deliver_signal();
+  return static_cast<int>(status);
+}

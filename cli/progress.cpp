@@ -121,13 +121,14 @@ std::string Progress::line() const {
   return left ? text + fmt::format(", about {} left", duration_text(std::max(*left, 1.0))) : text;
 }
 
-void handle_signals() {
+void handle_signals(void (*handler)(int)) {
+  if (handler == nullptr) handler = wipe_and_die;
   // Writes then fail with an error that can be told apart and reported.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   for (const int signal : {SIGINT, SIGTERM}) {
     // A shell starts background jobs with Ctrl-C ignored.
-    if (std::signal(signal, wipe_and_die) == SIG_IGN) std::signal(signal, SIG_IGN);
+    if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);
   }
 }
 

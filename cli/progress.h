@@ -48,7 +48,7 @@ class Progress {
 };
 
 /// Ctrl-C ends the program at once, as by default, but first wipes the line. No file needs
-/// cleaning up: see `OutputFile`.
-void handle_signals();
+/// cleaning up: see `OutputFile`. A `handler` takes Ctrl-C and SIGTERM instead.
+void handle_signals(void (*handler)(int) = nullptr);
 
 }  // namespace ogive::cli

@@ -5,8 +5,10 @@
 #include <cstdio>
 
 #include "cli/arguments.h"
+#include "cli/interruption.h"
 #include "cli/progress.h"
 #include "cli/training_arguments.h"
+#include "cli/world.h"
 #include "engine/io/output_file.h"
 #include "engine/io/safe_text.h"
 #include "engine/workflow/bad_values.h"
@@ -50,6 +52,8 @@ void check_paths(Arguments& arguments) {
   check_data_paths(arguments.data, arguments.test);
   refuse_to_overwrite(arguments.output.value_or("-"), arguments.data);
   refuse_to_overwrite(arguments.output.value_or("-"), arguments.test);
+  refuse_as_checkpoint(arguments.output, arguments.options);
+  keep_on_first_rank(arguments.output);
 }
 
 Status run(Arguments& arguments) {
@@ -73,7 +77,7 @@ Status run(Arguments& arguments) {
   }
   progress.begin("Training", arguments.options.expected_fits());
   arguments.options.solver.on_iteration = progress.observer();
-  const Training training = train(data, arguments.options);
+  const Training training = train_until_signal(data, arguments.options);
   progress.begin("Finishing");
   std::optional<Evaluation> test;
   if (test_rows) {
@@ -107,7 +111,7 @@ Status run(Arguments& arguments) {
     message += fmt::format(" ({} {})", *arguments.output,
                            saves ? "holds the unfinished model" : "was not written");
   }
-  std::fprintf(stderr, "ogive: %s\n", printable(message).c_str());
+  if (is_first_rank()) std::fprintf(stderr, "ogive: %s\n", printable(message).c_str());
   return Status::not_converged;
 }
 
@@ -123,6 +127,7 @@ Command train_command() {
       path_argument("-o,--output", "Save the model to this file", arguments->output),
       paths_argument("--test", "Also evaluate on this data", arguments->test)};
   arguments->add_to(command);
+  add_checkpoint_arguments(command, arguments->options);
   add_options(command, "Cross-validation, and choosing C", arguments->options.tuning);
   return command;
 }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "cli/arguments.h"
+#include "cli/world.h"
 
 namespace ogive::cli {
 namespace {
@@ -55,6 +56,7 @@ void TrainingArguments::add_to(Command& command) {
 
 void TrainingArguments::settle() {
   options.validate();
+  join_world(options.solver.runtime, reading);
   reading.runtime = options.solver.runtime;
   if (options.reading_roles().task == Task::regression) {
     for (const std::string& text : std::exchange(options.roles.labels, {})) {

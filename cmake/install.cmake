@@ -39,6 +39,16 @@ ogive_install(ogive "${PROJECT_DESCRIPTION}" REQUIRES eigen3
               STATIC_REQUIRES fmt libhwy tbb STATIC_FLAGS ${runtimes})
 install(DIRECTORY engine/include/ogive TYPE INCLUDE)
 
+set(has_mpi OFF)
+if(TARGET ogive_mpi)
+  set(has_mpi ON)
+  ogive_install(ogive_mpi "Ogive's ranks on MPI" REQUIRES ogive)
+endif()
+if(TARGET ogive_mpi_world)
+  install(TARGETS ogive_mpi_world LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+  set_property(TARGET ogive_mpi_world APPEND PROPERTY INSTALL_RPATH ${origin})
+endif()
+
 if(OGIVE_IO)
   ogive_install(ogive_io "Ogive's readers, model file and exports" REQUIRES ogive
                 STATIC_REQUIRES icu-uc libarchive zlib)

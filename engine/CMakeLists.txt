@@ -17,6 +17,14 @@ target_link_libraries(ogive PUBLIC Eigen3::Eigen
 # library's Eigen code can never be merged with the host's by the linker.
 target_compile_definitions(ogive PRIVATE Eigen=OgiveEigen EIGEN_DONT_PARALLELIZE)
 
+if(OGIVE_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)  # The C++ bindings, which MPI 3 removed.
+  find_package(MPI COMPONENTS CXX)
+  if(MPI_CXX_FOUND)
+    add_subdirectory(mpi)
+  endif()
+endif()
+
 if(OGIVE_IO)
   add_subdirectory(io)
   add_subdirectory(capi)

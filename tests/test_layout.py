@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-ENGINE = "runtime data objectives solvers models table io workflow report capi"
+ENGINE = "runtime data objectives solvers models mpi table io workflow report capi"
 ORDER = ["kernels", *(f"engine/{name}" for name in ENGINE.split()), "cli", "python"]
 PUBLIC = "engine/include/ogive"
 # Public headers that the solver library may not use, by the first folder that may.

@@ -6,6 +6,7 @@
 
 #include "engine/data/derived_sources.h"
 #include "engine/data/memory_source.h"
+#include "engine/data/share.h"
 
 namespace ogive {
 namespace {
@@ -20,15 +21,31 @@ constexpr double kPartNanosecondsPerResult = 16;
 }  // namespace
 
 Dataset::Dataset(std::shared_ptr<const ShardSource> source, const Executor& executor)
-    : source_(std::move(source)), whole_(source_), executor_(&executor), shape_(source_->shape()) {}
+    : source_(std::move(source)), whole_(source_), executor_(&executor), shape_(source_->shape()) {
+  if (executor.ranks() != nullptr) join_shares();
+}
 
 Dataset::Dataset(const RowData& data, const Executor& executor)
     : Dataset(memory_source(data, executor), executor) {}
 
+Dataset Dataset::replicated(const RowData& data, const Executor& executor) {
+  Dataset result(data, executor.alone());
+  result.executor_ = &executor;
+  return result;
+}
+
+void Dataset::join_shares() {
+  ranks_ = executor_->ranks();
+  const Share share = join_sources(source_, Peers(ranks_));
+  source_ = whole_ = share.source;
+  shape_ = source_->shape();
+  first_row_ = share.first_row;
+}
+
 // A power of two, which shares out evenly. It grows as the root of the work, so that both the
 // number of parts and their length rise with it.
 Index Dataset::parts_for(double nanoseconds_per_row, Index result_size) const {
-  const auto rows = static_cast<double>(shape_.rows);
+  const auto rows = static_cast<double>(own_rows());
   const double total = nanoseconds_per_row * rows;
   const double by_result =
       total / (kPartNanosecondsPerResult * static_cast<double>(result_size + 1));
@@ -59,15 +76,21 @@ Vector Dataset::reduce_parts(Index size, double nanoseconds_per_row, Index parts
       source_->visit(part, parts, visitor);
     });
   };
-  return ordered_merge(*executor_, parts, nanoseconds_per_row * static_cast<double>(shape_.rows),
-                       size, fill, merge);
+  const auto own_result = [&] {
+    return ordered_merge(ranks_ != nullptr ? executor_->alone() : *executor_, parts,
+                         nanoseconds_per_row * static_cast<double>(own_rows()), size, fill, merge);
+  };
+  return Peers(ranks_).merge_results(own_result, merge);
 }
 
 void Dataset::for_each(double nanoseconds_per_row, const ShardVisitor& visitor) const {
   *passes_ += 1 / static_cast<double>(every_);
   const Index parts = parts_for(nanoseconds_per_row, 0);
-  executor_->for_each(parts, nanoseconds_per_row * static_cast<double>(shape_.rows),
-                      [&](Index part) { source_->visit(part, parts, visitor); });
+  Peers(ranks_).merge_results([&] {
+    executor_->alone().for_each(parts, nanoseconds_per_row * static_cast<double>(own_rows()),
+                                [&](Index part) { source_->visit(part, parts, visitor); });
+    return Vector();
+  });
 }
 
 Dataset Dataset::sample(Index every) const {
@@ -81,7 +104,7 @@ Dataset Dataset::sample(Index every) const {
 
 Dataset Dataset::dealt(Index stripe_rows, Index seed) const {
   Dataset result = *this;
-  result.source_ = dealt_source(source_, std::max<Index>(shape_.rows / stripe_rows, 1), seed);
+  result.source_ = dealt_source(source_, std::max<Index>(own_rows() / stripe_rows, 1), seed);
   return result;
 }
 

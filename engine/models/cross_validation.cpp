@@ -1,12 +1,14 @@
 // Each fold trains on the shared data with its own rows at weight zero, and is scored on those
 // rows.
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "engine/models/folds.h"
 #include "engine/models/regression_path.h"
 #include "engine/objectives/regression/costs.h"
 #include "engine/objectives/regression/row_loss.h"
+#include "engine/solvers/journal.h"
 
 namespace ogive {
 namespace {
@@ -34,7 +36,7 @@ double credit(const regression::Problem& problem, const Shard& shard, const kern
   return label == likelihood.classes[best] ? 1 : 0;
 }
 
-Score score_on(const regression::Problem& problem, const std::vector<Index>& rows,
+Score score_on(const regression::Problem& problem, const Buffer<Index>& rows,
                ConstSpan parameters) {
   const bool squared = problem.likelihood.loss == regression::Loss::squared;
   const auto kernel = [&](Shard shard, Span sums) {
@@ -52,12 +54,34 @@ Score score_on(const regression::Problem& problem, const std::vector<Index>& row
           }
         });
   };
-  const double share =
-      static_cast<double>(rows.size()) / static_cast<double>(problem.data.shape().rows);
+  const double share = static_cast<double>(rows.size()) /
+                       static_cast<double>(std::max<Index>(problem.data.own_rows(), 1));
   const Vector sums =
       problem.data.reduce({3, share * 2 * regression::Costs(problem).row(), kernel});
   return {squared ? 2 * sums[0] / static_cast<double>(problem.terms.outputs) : sums[0], sums[1],
           sums[2]};
+}
+
+// For each C, a `Score` and whether the fit converged: plain numbers, which a journal can keep.
+constexpr Index kFoldResults = 4;
+
+Vector score_fold(const RegressionSetup& setup, const MatrixView& row_weights,
+                  const Buffer<Index>& fold, const Vector& c_values, bool& cut_short) {
+  const Dataset& data = setup.problem().data;
+  Buffer<double> weights(data.own_rows(), 1.0);
+  if (!row_weights.absent()) kernels::gather(row_weights, 0, {0, data.own_rows()}, weights.data());
+  for (const Index row : fold) weights[row] = 0;
+  const Dataset training = data.with([&](Shard& shard) { shard.weights = weights; });
+  Vector results(kFoldResults * c_values.size());
+  follow_path(setup, training, c_values, [&](Index at, const RegressionFit& fit) {
+    const Score score = score_on(setup.problem(), fold, fit.parameters);
+    const Stop stop = fit.summary.stop;
+    std::ranges::copy(
+        std::array{score.loss, score.correct, score.weight, stop == Stop::converged ? 1.0 : 0.0},
+        &results[at * kFoldResults]);
+    cut_short |= stop == Stop::iteration_limit || stop == Stop::time_limit;
+  });
+  return results;
 }
 
 template <class Model>
@@ -85,22 +109,22 @@ CrossValidation<Model> cross_validate(const RowData& rows, const FitOptions& opt
   const Dataset data(rows, executor);
   const RegressionSetup setup(kind_of<Model>(), data, options, solver, GaussianPrior{});
   const bool stratified = std::is_same_v<Model, LogisticModel> && !options.fractional_labels;
-  const auto held_out = held_out_rows(rows, stratified, folds, solver.seed);
+  const auto held_out = held_out_rows(rows, stratified, folds, solver.seed, Peers(executor));
   const Vector c_values = c_values_of(setup, path);
 
   std::vector<std::vector<Score>> scores(c_values.size());
   std::vector<bool> converged(c_values.size(), true);
-  Buffer<double> weights(data.shape().rows);
-  const Dataset training = data.with([&](Shard& shard) { shard.weights = weights; });
-  for (const std::vector<Index>& fold : held_out) {
-    std::fill(weights.begin(), weights.end(), 1.0);
-    if (!rows.weights.absent())
-      kernels::gather(rows.weights, 0, {0, data.shape().rows}, weights.data());
-    for (const Index row : fold) weights[row] = 0;
-    follow_path(setup, training, c_values, [&](Index at, const RegressionFit& fit) {
-      scores[at].push_back(score_on(setup.problem(), fold, fit.parameters));
-      converged[at] = converged[at] && fit.summary.converged();
-    });
+  for (const Buffer<Index>& fold : held_out) {
+    const auto work = [&](bool& cut_short) {
+      return score_fold(setup, rows.weights, fold, c_values, cut_short);
+    };
+    bool unused = false;
+    const Vector found = solver.journal != nullptr ? solver.journal->remember(work) : work(unused);
+    for (Index at = 0; at < std::ssize(c_values); ++at) {
+      const ConstSpan own = ConstSpan(found).subspan(at * kFoldResults);
+      scores[at].push_back({own[0], own[1], own[2]});
+      converged[at] = converged[at] && own[3] > 0;
+    }
   }
 
   CrossValidation<Model> result{
@@ -124,8 +148,10 @@ CrossValidation<LogisticModel> cross_validate_logistic(const MatrixView& x, cons
                                                        const PathOptions& path,
                                                        const FoldOptions& folds,
                                                        const SolverOptions& solver) {
-  return cross_validate<LogisticModel>({x, y, options.row_weights, options.offsets}, options, path,
-                                       folds, solver);
+  return Peers(solver.runtime).together([&] {
+    return cross_validate<LogisticModel>({x, y, options.row_weights, options.offsets}, options,
+                                         path, folds, solver);
+  });
 }
 
 CrossValidation<LinearModel> cross_validate_linear(const MatrixView& x, const MatrixView& y,
@@ -133,8 +159,10 @@ CrossValidation<LinearModel> cross_validate_linear(const MatrixView& x, const Ma
                                                    const PathOptions& path,
                                                    const FoldOptions& folds,
                                                    const SolverOptions& solver) {
-  return cross_validate<LinearModel>({x, y, options.row_weights, options.offsets}, options, path,
-                                     folds, solver);
+  return Peers(solver.runtime).together([&] {
+    return cross_validate<LinearModel>({x, y, options.row_weights, options.offsets}, options, path,
+                                       folds, solver);
+  });
 }
 
 }  // namespace ogive

@@ -7,6 +7,7 @@
 #include "engine/data/column_counts.h"
 #include "engine/objectives/regression/problem.h"
 #include "engine/objectives/triangular_factor.h"
+#include "engine/runtime/peers.h"
 #include "kernels/gram.h"
 
 namespace ogive {
@@ -79,14 +80,16 @@ std::optional<FewerColumns> drop_idle_columns(const Dataset& data, Index outputs
   const Index most_columns = compactor.matrix.columns + (rotate ? shape.rows : 0);
   if (static_cast<double>(most_columns) > kWorthwhileShare * static_cast<double>(shape.columns))
     return std::nullopt;
-  compactor.matrix.indices.reserve(shape.entries);
-  compactor.matrix.values.reserve(shape.entries);
+  const auto own_entries =
+      static_cast<Index>(std::ceil(shape.entries_per_row() * static_cast<double>(data.own_rows())));
+  compactor.matrix.indices.reserve(own_entries);
+  compactor.matrix.values.reserve(own_entries);
   const auto kernel = [&](const Shard& shard, Span /*nothing*/) {
     for (Index at = 0; at < shard.rows.count; ++at)
       compactor.add_row(shard.features, shard.rows[at]);
   };
   std::ignore = data.reduce({0, 0, kernel}, 1);
-  if (!compactor.usable) return std::nullopt;
+  if (Peers(data.ranks()).any(!compactor.usable)) return std::nullopt;
   const auto expand = [links = std::move(compactor.links), columns = shape.columns](
                           ConstSpan weights, Index count) {
     Vector all(count * columns);

@@ -59,7 +59,7 @@ void for_each_block(const Coefficients& coefficients, const MatrixView& x,
                                  options.offsets.columns, terms.outputs));
   }
   const Executor executor(options.runtime);
-  const Dataset data({.features = x, .offsets = options.offsets}, executor);
+  const Dataset data({.features = x, .offsets = options.offsets}, executor.alone());
   // Sparse rows read a column's weights faster side by side, if there are enough to pay for that.
   terms.by_column = x.is_sparse() && terms.outputs > 1 && data.shape().entries > 2 * terms.columns;
   Buffer<double> by_column(terms.by_column ? coefficients.weights.size() : 0);

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "engine/objectives/shard_sum.h"
+#include "engine/runtime/peers.h"
 #include "engine/runtime/random.h"
 #include "engine/solvers/minimize.h"
 #include "kernels/vectors.h"
@@ -37,14 +38,9 @@ double add_negative(Span gradient, const Add& add) {
   return -value;
 }
 
-}  // namespace
-
-Maximum maximize(const Function& objective, const MatrixView& start, const SolverOptions& options) {
-  return maximize(RowSum{.extra = objective}, start, options);
-}
-
-Maximum maximize(const RowSum& objective, const MatrixView& start, const SolverOptions& options) {
-  if (objective.rows < 0 || (objective.rows > 0 ? !objective.shard : !objective.extra)) {
+Maximum climb(const RowSum& objective, const MatrixView& start, const SolverOptions& options) {
+  const bool has_rows = Peers(options.runtime).any(objective.rows > 0);
+  if (objective.rows < 0 || (has_rows ? !objective.shard : !objective.extra)) {
     throw InputError("the objective needs a function, and a number of rows that is not negative");
   }
   Vector x = start_of(start, options);
@@ -74,6 +70,16 @@ Maximum maximize(const RowSum& objective, const MatrixView& start, const SolverO
   const Dataset rows({MatrixView::row_major<double>(nullptr, objective.rows, 0)}, executor);
   Solution solution = minimize(*shard_sum_objective(rows, std::move(sum)), std::move(x), options);
   return {std::move(solution.x), -solution.summary.objective, std::move(solution.summary)};
+}
+
+}  // namespace
+
+Maximum maximize(const Function& objective, const MatrixView& start, const SolverOptions& options) {
+  return maximize(RowSum{.extra = objective}, start, options);
+}
+
+Maximum maximize(const RowSum& objective, const MatrixView& start, const SolverOptions& options) {
+  return Peers(options.runtime).together([&] { return climb(objective, start, options); });
 }
 
 }  // namespace ogive

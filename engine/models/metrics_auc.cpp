@@ -1,12 +1,14 @@
 // AUC = sum over (i in the class, j outside it) of w_i w_j ([s_i > s_j] + [s_i = s_j] / 2), over
 // the product of the two total weights. A sample sort puts the scores in order: rows are dealt into
-// ranges of score, and each range is then sorted and counted on its own, in cache.
+// ranges of score, and each range is then sorted and counted on its own, in cache. Ranks first
+// trade their rows in the same way, so that each holds one stretch of the scores.
 #include "engine/models/metrics_auc.h"
 
 #include <algorithm>
 #include <bit>
 #include <boost/sort/pdqsort/pdqsort.hpp>
 
+#include "engine/runtime/peers.h"
 #include "engine/runtime/random.h"
 
 namespace ogive {
@@ -49,20 +51,24 @@ PairCount count_pairs(std::vector<RankedRow>& rows) {
   return count;
 }
 
-// A power of two of ranges, given by the score at which each begins. The first is never read.
-std::vector<double> choose_ranges(Index rows, const RankedRowSource& source) {
-  const auto count = static_cast<Index>(std::bit_floor(
-      static_cast<std::uint64_t>(std::clamp<Index>(rows / kRangeRows, 1, kMostRanges))));
-  std::vector<RankedRow> sample;
+// The score at which each of `count` ranges begins. The first is never read.
+Vector choose_ranges(Index count, Index rows, const RankedRowSource& source, const Peers& peers) {
+  std::vector<RankedRow> drawn;
   Random random(rows);
-  for (Index draw = 0; draw < count * kSamplesPerRange; ++draw) {
+  for (Index draw = 0; draw < count * kSamplesPerRange / peers.size() && rows > 0; ++draw) {
     const Index row = random.below(rows);
-    source(row, row + 1, sample);
+    source(row, row + 1, drawn);
   }
-  std::ranges::sort(sample, {}, &RankedRow::score);
-  std::vector<double> starts(count);
+  Vector own(drawn.size());
+  std::ranges::transform(drawn, own.begin(), &RankedRow::score);
+  Vector sample;
+  for (const Vector& scores : peers.gather(std::move(own))) {
+    sample.insert(sample.end(), scores.begin(), scores.end());
+  }
+  std::ranges::sort(sample);
+  Vector starts(count);
   for (Index range = 1; range < count && !sample.empty(); ++range) {
-    starts[range] = sample[range * std::ssize(sample) / count].score;
+    starts[range] = sample[range * std::ssize(sample) / count];
   }
   return starts;
 }
@@ -91,11 +97,11 @@ Part deal(const std::vector<RankedRow>& rows, const std::vector<double>& ranges)
   return part;
 }
 
-}  // namespace
-
-std::optional<double> area_under_roc(Index rows, const RankedRowSource& source,
-                                     const Executor& executor) {
-  const std::vector<double> ranges = choose_ranges(rows, source);
+PairCount count_own_pairs(Index rows, const RankedRowSource& source, const Executor& executor) {
+  const auto wanted =
+      static_cast<std::uint64_t>(std::clamp<Index>(rows / kRangeRows, 1, kMostRanges));
+  const Vector ranges =
+      choose_ranges(static_cast<Index>(std::bit_floor(wanted)), rows, source, Peers(nullptr));
   const double nanoseconds = kNanosecondsPerRow * static_cast<double>(rows);
   std::vector<Part> parts((rows + kPartRows - 1) / kPartRows);
   executor.for_each(std::ssize(parts), nanoseconds, [&](Index part) {
@@ -116,6 +122,43 @@ std::optional<double> area_under_roc(Index rows, const RankedRowSource& source,
   });
   PairCount total;
   for (const PairCount& count : counts) total.append(count);
+  return total;
+}
+
+PairCount count_shared_pairs(Index rows, const RankedRowSource& source, const Executor& executor) {
+  const Peers peers(executor);
+  const Vector starts = choose_ranges(peers.size(), rows, source, peers);
+  std::vector<Vector> parcels(peers.size());
+  for (Index first = 0; first < rows; first += kPartRows) {
+    std::vector<RankedRow> entries;
+    source(first, std::min(rows, first + kPartRows), entries);
+    for (const RankedRow& entry : entries) {
+      Vector& parcel = parcels[std::upper_bound(starts.begin() + 1, starts.end(), entry.score) -
+                               starts.begin() - 1];
+      parcel.insert(parcel.end(), {entry.score, entry.weight});
+    }
+  }
+  Buffer<double> stretch;
+  for (const Vector& parcel : peers.deal(std::move(parcels))) {
+    stretch.insert(stretch.end(), parcel.begin(), parcel.end());
+  }
+  const auto read = [&](Index first, Index end, std::vector<RankedRow>& out) {
+    for (Index at = first; at < end; ++at) out.push_back({stretch[2 * at], stretch[2 * at + 1]});
+  };
+  const PairCount own = count_own_pairs(std::ssize(stretch) / 2, read, executor);
+  PairCount total;
+  for (const Vector& count : peers.gather(Vector{own.inside, own.outside, own.ordered})) {
+    total.append({count[0], count[1], count[2]});
+  }
+  return total;
+}
+
+}  // namespace
+
+std::optional<double> area_under_roc(Index rows, const RankedRowSource& source,
+                                     const Executor& executor) {
+  const PairCount total =
+      (executor.ranks() != nullptr ? count_shared_pairs : count_own_pairs)(rows, source, executor);
   if (total.inside == 0 || total.outside == 0) return std::nullopt;
   return total.ordered / total.inside / total.outside;
 }

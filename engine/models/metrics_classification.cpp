@@ -8,6 +8,7 @@
 
 #include "engine/models/metrics_auc.h"
 #include "engine/models/metrics_rows.h"
+#include "engine/runtime/peers.h"
 
 namespace ogive {
 namespace {
@@ -88,18 +89,15 @@ std::optional<double> mean_auc(const RowData& data, bool fractional, const Execu
   return count > 0 ? std::optional(sum / count) : std::nullopt;
 }
 
-}  // namespace
-
-ClassificationMetrics classification_metrics(const MatrixView& log_probabilities,
-                                             const MatrixView& labels,
-                                             const MetricOptions& options) {
+ClassificationMetrics measure(const MatrixView& log_probabilities, const MatrixView& labels,
+                              const MetricOptions& options) {
   const MetricRows rows(log_probabilities, labels, options);
   const Index classes = log_probabilities.columns;
   const bool fractional = options.fractional_labels;
-  if (fractional ? labels.columns != classes && (labels.columns != 1 || classes != 2)
-                 : labels.columns != 1) {
-    throw InputError(
-        fmt::format("{} columns of labels do not suit {} classes", labels.columns, classes));
+  const Dataset data = rows.dataset();
+  const Index columns = data.shape().target_columns;
+  if (fractional ? columns != classes && (columns != 1 || classes != 2) : columns != 1) {
+    throw InputError(fmt::format("{} columns of labels do not suit {} classes", columns, classes));
   }
   const bool confusion =
       options.detailed && classes <= ClassificationMetrics::kMostConfusionClasses;
@@ -120,17 +118,27 @@ ClassificationMetrics classification_metrics(const MatrixView& log_probabilities
     add_to(partial.first(kSums),
            Vector{wrong_and_right[0] + wrong_and_right[1], wrong_and_right[1], loss});
   };
-  const Vector sums = rows.dataset().reduce(
-      {.size = kSums + (confusion ? classes * classes : 0),
-       .nanoseconds_per_row = kNanosecondsPerClass * static_cast<double>(classes),
-       .kernel = kernel});
+  const Vector sums =
+      data.reduce({.size = kSums + (confusion ? classes * classes : 0),
+                   .nanoseconds_per_row = kNanosecondsPerClass * static_cast<double>(classes),
+                   .kernel = kernel});
   require_some_weight(sums[0]);
   return {
-      .rows = log_probabilities.rows,
+      .rows = data.shape().rows,
       .accuracy = sums[1] / sums[0],
       .nll = sums[2] / sums[0],
       .auc = options.detailed ? mean_auc(rows.views(), fractional, rows.executor()) : std::nullopt,
       .confusion = Vector(sums.begin() + kSums, sums.end())};
+}
+
+}  // namespace
+
+ClassificationMetrics classification_metrics(const MatrixView& log_probabilities,
+                                             const MatrixView& labels,
+                                             const MetricOptions& options) {
+  return Peers(options.runtime).together([&] {
+    return measure(log_probabilities, labels, options);
+  });
 }
 
 }  // namespace ogive

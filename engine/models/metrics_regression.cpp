@@ -3,20 +3,32 @@
 #include <ogive/errors.h>
 #include <ogive/metrics.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "engine/models/metrics_rows.h"
+#include "engine/runtime/peers.h"
 
 namespace ogive {
 namespace {
 
 constexpr double kNanosecondsPerTarget = 3;
 
-// The first row that has weight. Sums are taken about it, so a constant target has no variance.
-Index first_weighted_row(const MatrixView& weights) {
+// The targets of the first row that has weight, and then a 1 if there is such a row. Sums are taken
+// about them, so a constant target has no variance.
+Vector first_targets(const MetricRows& rows, Index targets) {
+  const RowData& data = rows.views();
   Index row = 0;
-  while (row + 1 < weights.rows && kernels::element(weights, row) == 0) ++row;
-  return row;
+  while (row < data.weights.rows && double_at(data.weights, row) == 0) ++row;
+  Vector first(targets + 1);
+  if (row < data.targets.rows) {
+    for (Index target = 0; target < targets; ++target)
+      first[target] = double_at(data.targets, row, target);
+    first.back() = 1;
+  }
+  return Peers(rows.executor()).merge(std::move(first), [](Span earlier, ConstSpan later) {
+    if (earlier.back() == 0) std::ranges::copy(later, earlier.begin());
+  });
 }
 
 // Returns the total weight, the weighted squared error, and the first two moments about `centre`.
@@ -42,21 +54,21 @@ Vector sums_about(const Dataset& data, Index target, double centre) {
   return data.reduce({.size = 4, .nanoseconds_per_row = kNanosecondsPerTarget, .kernel = kernel});
 }
 
-}  // namespace
-
-RegressionMetrics regression_metrics(const MatrixView& predictions, const MatrixView& targets,
-                                     const MetricOptions& options) {
+RegressionMetrics measure(const MatrixView& predictions, const MatrixView& targets,
+                          const MetricOptions& options) {
   const MetricRows rows(predictions, targets, options);
   const Dataset data = rows.dataset();
-  if (targets.columns != predictions.columns || targets.columns == 0) {
+  const Index columns = data.shape().target_columns;
+  if (columns != predictions.columns || columns == 0) {
     throw InputError(fmt::format("there are {} columns of predictions, but {} of targets",
-                                 predictions.columns, targets.columns));
+                                 predictions.columns, columns));
   }
-  RegressionMetrics metrics{.rows = predictions.rows};
-  const auto count = static_cast<double>(targets.columns);
+  RegressionMetrics metrics{.rows = data.shape().rows};
+  const Vector pivots = first_targets(rows, columns);
+  const auto count = static_cast<double>(columns);
   double mean_r2 = 0;
-  for (Index target = 0; target < targets.columns; ++target) {
-    const double pivot = kernels::element(targets, first_weighted_row(options.row_weights), target);
+  for (Index target = 0; target < columns; ++target) {
+    const double pivot = pivots[target];
     const Vector rough = sums_about(data, target, pivot);
     require_some_weight(rough[0]);
     const Vector sums = sums_about(data, target, pivot + rough[2] / rough[0]);
@@ -69,6 +81,13 @@ RegressionMetrics regression_metrics(const MatrixView& predictions, const Matrix
   }
   if (!std::isnan(mean_r2)) metrics.r2 = mean_r2;
   return metrics;
+}
+
+}  // namespace
+
+RegressionMetrics regression_metrics(const MatrixView& predictions, const MatrixView& targets,
+                                     const MetricOptions& options) {
+  return Peers(options.runtime).together([&] { return measure(predictions, targets, options); });
 }
 
 }  // namespace ogive

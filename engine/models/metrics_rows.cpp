@@ -3,22 +3,21 @@
 #include <fmt/core.h>
 #include <ogive/errors.h>
 
-#include <tuple>
-
 namespace ogive {
 
 MetricRows::MetricRows(const MatrixView& predictions, const MatrixView& labels,
                        const MetricOptions& options)
     : executor_(options.runtime), views_{predictions, labels, options.row_weights} {
   if (predictions.is_sparse()) throw InputError("the predictions must be dense");
-  if (predictions.rows == 0) throw InputError("there are no rows to evaluate");
-  if (labels.absent()) throw InputError("there are no labels to evaluate against");
-  std::ignore = dataset();  // Checks the shapes.
+  if (labels.absent() && predictions.rows > 0) {
+    throw InputError("there are no labels to evaluate against");
+  }
+  if (dataset().shape().rows == 0) throw InputError("there are no rows to evaluate");
   for (MatrixView* view : {&views_.features, &views_.targets, &views_.weights}) {
     if (view->type == Type::float64) continue;
     Buffer<double>& copy = copies_.emplace_back(view->rows * view->columns);
     for (Index column = 0; column < view->columns; ++column) {
-      kernels::gather(*view, column, {0, view->rows}, &copy[column * view->rows]);
+      kernels::gather(*view, column, {0, view->rows}, copy.data() + column * view->rows);
     }
     *view = MatrixView::column_major(copy.data(), view->rows, view->columns);
   }

@@ -3,6 +3,7 @@
 #include "engine/models/columns.h"
 #include "engine/models/fewer_columns.h"
 #include "engine/models/least_squares.h"
+#include "engine/runtime/peers.h"
 
 namespace ogive {
 namespace {
@@ -40,12 +41,14 @@ std::optional<FewerColumns> on_fewer_columns(const MatrixView& x, const Regressi
   const regression::Problem& problem = setup.problem();
   if (!options.strengths.empty() || !options.lower_bounds.empty() ||
       !options.upper_bounds.empty() || options.start || setup.solver().random_start ||
-      setup.solver().step || (options.standardize && x.layout == Layout::dense)) {
+      setup.solver().step || (options.standardize && !problem.data.shape().sparse)) {
     return std::nullopt;
   }
-  const bool rotate =
-      penalty.l1 == 0 && !options.standardize && setup.solver().solver == Solver::automatic;
-  if (x.is_sparse()) {
+  // Rotated columns belong to single rows, so they suit neither shares nor a checkpoint for them.
+  const bool rotate = penalty.l1 == 0 && !options.standardize &&
+                      setup.solver().solver == Solver::automatic &&
+                      problem.data.ranks() == nullptr && setup.solver().journal == nullptr;
+  if (problem.data.shape().sparse) {
     return options.indicator_columns.empty() || !options.standardize
                ? drop_idle_columns(problem.data, problem.terms.outputs, rotate)
                : std::nullopt;
@@ -96,12 +99,16 @@ RegressionFit fit_regression(const RegressionSetup& setup, Penalty penalty, cons
 
 Fit<LogisticModel> fit_logistic(const MatrixView& x, const MatrixView& y, const FitOptions& options,
                                 const SolverOptions& solver) {
-  return fit<LogisticModel>(x, y, options, solver, GaussianPrior{});
+  return Peers(solver.runtime).together([&] {
+    return fit<LogisticModel>(x, y, options, solver, GaussianPrior{});
+  });
 }
 
 Fit<LinearModel> fit_linear(const MatrixView& x, const MatrixView& y, const FitOptions& options,
                             const SolverOptions& solver) {
-  return fit<LinearModel>(x, y, options, solver, NoPrior{});
+  return Peers(solver.runtime).together([&] {
+    return fit<LinearModel>(x, y, options, solver, NoPrior{});
+  });
 }
 
 }  // namespace ogive

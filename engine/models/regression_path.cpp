@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "engine/models/fewer_rows.h"
+#include "engine/runtime/peers.h"
 
 namespace ogive {
 namespace {
@@ -114,7 +115,7 @@ void follow_path(const RegressionSetup& setup, const Dataset& data, const Vector
                    [&](Index a, Index b) { return c_values[a] < c_values[b]; });
   const std::optional<FewerRows> fewer =
       c_values.size() > 2 ? stand_in_rows(setup, data) : std::nullopt;
-  const Dataset rows = fewer ? Dataset(fewer->view(), data.executor()) : data;
+  const Dataset rows = fewer ? Dataset::replicated(fewer->view(), data.executor()) : data;
   Recall recall;
   std::deque<Earlier> earlier;
   for (const Index at : order) {
@@ -131,12 +132,16 @@ void follow_path(const RegressionSetup& setup, const Dataset& data, const Vector
 Path<LogisticModel> logistic_path(const MatrixView& x, const MatrixView& y,
                                   const FitOptions& options, const PathOptions& path,
                                   const SolverOptions& solver) {
-  return path_of<LogisticModel>(x, y, options, path, solver);
+  return Peers(solver.runtime).together([&] {
+    return path_of<LogisticModel>(x, y, options, path, solver);
+  });
 }
 
 Path<LinearModel> linear_path(const MatrixView& x, const MatrixView& y, const FitOptions& options,
                               const PathOptions& path, const SolverOptions& solver) {
-  return path_of<LinearModel>(x, y, options, path, solver);
+  return Peers(solver.runtime).together([&] {
+    return path_of<LinearModel>(x, y, options, path, solver);
+  });
 }
 
 }  // namespace ogive

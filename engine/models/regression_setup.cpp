@@ -10,6 +10,7 @@
 
 #include "engine/models/columns.h"
 #include "engine/models/fit_options.h"
+#include "engine/runtime/peers.h"
 #include "engine/runtime/random.h"
 
 namespace ogive {
@@ -33,7 +34,8 @@ RegressionSetup::RegressionSetup(Kind kind, Dataset data, const FitOptions& opti
     : options_(options),
       solver_(solver),
       prior_(options.prior.value_or(default_prior)),
-      problem_{.data = std::move(data), .likelihood = {}, .intercept = options.intercept} {
+      problem_{.data = std::move(data), .likelihood = {}, .intercept = options.intercept},
+      has_offsets_(Peers(problem_.data.ranks()).any(!options.offsets.absent())) {
   solver.validate();
   if (options.start && solver.random_start)
     throw OptionError("give a start or random-start, not both");
@@ -149,8 +151,7 @@ regression::RegressionObjective RegressionSetup::objective(Penalty penalty,
       likelihood.loss == Loss::softmax && !likelihood.reference && !problem.non_smooth;
   Traits traits{.rounding_floor = rounding_floor_};
   // A row that is not classified correctly has a loss of at least log 2.
-  if (likelihood.loss != Loss::squared && penalty.absent() && !bounded &&
-      options_.offsets.absent()) {
+  if (likelihood.loss != Loss::squared && penalty.absent() && !bounded && !has_offsets_) {
     traits.separated_below = 0.99 * least_weight_ * std::numbers::ln2;
   }
   return regression::RegressionObjective(std::move(problem), traits);
@@ -177,7 +178,7 @@ Vector RegressionSetup::cold_start() const {
       for (double& value : *values) value = kRandomStart * (2 * random.uniform() - 1);
     }
     x = parameters(drawn);
-  } else if (options_.intercept && !solver_.step && options_.offsets.absent()) {
+  } else if (options_.intercept && !solver_.step && !has_offsets_) {
     std::copy_n(null_intercepts_.begin(), outputs, x.end() - outputs);
   }
   return x;

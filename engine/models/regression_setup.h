@@ -46,6 +46,8 @@ class RegressionSetup {
   const SolverOptions& solver_;
   Prior prior_;
   regression::Problem problem_;
+  /// On any rank.
+  bool has_offsets_;
   /// The best intercepts where all weights are zero.
   Vector null_intercepts_;
   /// Each column's standard deviation where the prior follows it; otherwise empty.

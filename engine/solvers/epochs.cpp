@@ -34,9 +34,10 @@ Epochs::Epochs(const Run& run)
           rows_, run.options.batch_size.value_or(std::clamp<Index>(rows_ / 16, 1, kBatchRows)))),
       stripe_rows_(std::max(std::min(kStripeRows, rows_), 4 * batch_rows_)),
       steps_(run.point.x.size(), run.options.step.value_or(0)) {
-  const Index wanted = std::max<Index>(rows_ / kPartRows, rows_ >= kLeastSplitRows ? 2 : 1);
+  const Index own = batches_->data().own_rows();
+  const Index wanted = std::max<Index>(own / kPartRows, own >= kLeastSplitRows ? 2 : 1);
   parts_ = static_cast<Index>(std::bit_floor(
-      static_cast<std::uint64_t>(std::clamp<Index>(rows_ / stripe_rows_ / 4, 1, wanted))));
+      static_cast<std::uint64_t>(std::clamp<Index>(own / stripe_rows_ / 4, 1, wanted))));
 }
 
 // Scales each parameter by the curvature of one row that touches it. A batch then curves by
@@ -70,16 +71,18 @@ void Epochs::scale_steps() {
 Vector Epochs::move(const Vector& from, double rate, bool anchored) {
   const auto seed = static_cast<Index>(Random(run_.options.seed, count_++)());
   const Index size = std::ssize(from);
+  // A rank's walks weigh as much as its rows do.
+  const double share = static_cast<double>(batches_->data().own_rows()) /
+                       static_cast<double>(rows_) / static_cast<double>(parts_);
   const auto walk_part = [&](Span walk, const PartVisit& visit) {
     Walker walker{batches_->make_batch(), from, Vector(size), Vector(anchored ? size : 0)};
     visit([&](const Shard& shard) { walk_through(shard, seed, rate, walker); });
-    for (Index at = 0; at < size; ++at) walk[at] = walker.x[at] - from[at];
+    for (Index at = 0; at < size; ++at) walk[at] = share * (walker.x[at] - from[at]);
   };
   const double row_cost = 4 * run_.objective.cost(Detail::none) / static_cast<double>(rows_);
   Vector total =
       batches_->data().dealt(stripe_rows_, seed).reduce_parts(size, row_cost, parts_, walk_part);
   for (Index at = 0; at < size; ++at) {
-    total[at] /= static_cast<double>(parts_);
     // Only the prior acts on a parameter that no row touches.
     if (batches_->touches()[at] == 0 && !diagonal_.empty() && diagonal_[at] > 0) {
       total[at] = run_.point.x[at] - run_.point.gradient[at] / diagonal_[at] - from[at];

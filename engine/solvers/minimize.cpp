@@ -107,6 +107,7 @@ Solution minimize(const Objective& objective, Vector start, const SolverOptions&
           {std::move(start), 0, {}},
           warm,
           recall};
+  if (run.monitor.resume(run.point.x)) run.warm = true;
   try {
     method.run(run);
   } catch (const Cancelled&) {

@@ -1,10 +1,12 @@
 #include "engine/solvers/monitor.h"
 
 #include <fmt/core.h>
+#include <ogive/errors.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "engine/runtime/peers.h"
 #include "engine/runtime/vector_algebra.h"
 
 namespace ogive {
@@ -18,17 +20,50 @@ constexpr std::string_view kUnbounded =
     "there is no finite optimum: the features separate the classes, wholly or in part, so some "
     "weights grow without limit; use a prior";
 
+struct Interruption {
+  bool cancelled = false;
+  bool out_of_time = false;
+};
+
+// Clocks and callbacks differ between ranks, and nothing else may.
+Interruption agree(Interruption own, double value, const Peers& peers) {
+  if (peers.size() == 1) return own;
+  const auto fold = [](Span earlier, ConstSpan later) {
+    add_to(earlier.first(2), later.first(2));
+    if (earlier[2] == later[2]) return;
+    throw Error(
+        "the ranks disagree on the objective; each needs the same options, and a CPU with the same "
+        "vector instructions");
+  };
+  const Vector all =
+      peers.merge({own.cancelled ? 1.0 : 0.0, own.out_of_time ? 1.0 : 0.0, value}, fold);
+  return {all[0] > 0, all[1] > 0};
+}
+
 }  // namespace
 
 Monitor::Monitor(const Objective& objective, const SolverOptions& options, Index most_iterations)
     : objective_(objective),
       options_(options),
       convergence_(objective, options.tolerance),
+      bookmark_(options.journal),
       most_iterations_(most_iterations),
       first_passes_(objective.passes()) {
   const bool wanted =
       objective.traits().has_free_weights || objective.cost(Detail::none) < kSmallPassNanoseconds;
   polish_until_ = wanted && !options.tolerance ? kNotYetKnown : 0;
+}
+
+bool Monitor::resume(Vector& x) {
+  const std::optional<Bookmark::Effort> earlier = bookmark_.resume(x);
+  if (!earlier) return false;
+  iterations_ += earlier->iterations;
+  first_passes_ -= earlier->passes;
+  return true;
+}
+
+Bookmark::Effort Monitor::effort() const {
+  return {std::max<Index>(iterations_, 0), objective_.passes() - first_passes_};
 }
 
 double Monitor::seconds() const {
@@ -86,8 +121,11 @@ bool Monitor::done(Point& point, const Estimate& given) {
   summary_.gap = std::min(estimate.gap, estimate.bound);
   summary_.trace.push_back({iterations_, objective_.passes() - first_passes_, seconds(),
                             point.value, summary_.gap, convergence_.target(point.value)});
-  const bool cancelled = options_.on_iteration && !options_.on_iteration(summary_.trace.back());
-  const bool out_of_time = options_.time_limit && seconds() >= *options_.time_limit;
+  bookmark_.reach(point.x, effort(), /*last=*/false);
+  const auto [cancelled, out_of_time] =
+      agree({options_.on_iteration && !options_.on_iteration(summary_.trace.back()),
+             options_.time_limit && seconds() >= *options_.time_limit},
+            point.value, Peers(objective_.executor()));
   if (cancelled) {
     stop(point, Stop::cancelled, "cancelled before it converged");
   } else if (point.value < objective_.traits().separated_below) {
@@ -132,11 +170,12 @@ void Monitor::stop(const Point& point, Stop stop, std::string reason) {
   summary_.stop = stop;
   summary_.reason = std::move(reason);
   summary_.objective = point.value;
+  bookmark_.reach(point.x, effort(), /*last=*/true);
 }
 
 Summary Monitor::take_summary() {
-  summary_.iterations = std::max<Index>(iterations_, 0);
-  summary_.passes = objective_.passes() - first_passes_;
+  summary_.iterations = effort().iterations;
+  summary_.passes = effort().passes;
   summary_.seconds = seconds();
   return std::move(summary_);
 }

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "engine/solvers/convergence.h"
+#include "engine/solvers/journal.h"
 
 namespace ogive {
 
@@ -14,6 +15,8 @@ class Monitor {
  public:
   Monitor(const Objective& objective, const SolverOptions& options, Index most_iterations);
 
+  /// Moves `x` to where the journal says that an earlier run got to, and counts on from there.
+  bool resume(Vector& x);
   /// Records an iteration, and returns whether it is the last. The last may still take the
   /// estimate's step, which changes `point.x` and `point.value`.
   bool done(Point& point, const Estimate& estimate);
@@ -31,6 +34,7 @@ class Monitor {
 
  private:
   [[nodiscard]] double seconds() const;
+  [[nodiscard]] Bookmark::Effort effort() const;
   bool has_ended(Point& point, const Estimate& estimate);
   bool conclude(Point& point, const Estimate& estimate, const Verdict& verdict);
   [[nodiscard]] std::string shortfall(const Point& point) const;
@@ -38,6 +42,7 @@ class Monitor {
   const Objective& objective_;
   const SolverOptions& options_;
   Convergence convergence_;
+  Bookmark bookmark_;
   Index most_iterations_;
   Index iterations_ = -1;
   /// The iteration at which going on to full precision is given up; 0 where it is not tried.

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "engine/models/labels.h"
+#include "engine/runtime/peers.h"
 #include "engine/table/numbers.h"
 #include "engine/table/wording.h"
 #include "engine/workflow/family.h"
@@ -26,8 +27,9 @@ Dataset labels_of(const Arrays& arrays, const Executor& executor) {
 
 // `classes` rise. A row of weight 0 may have any label.
 void number_labels(const Dataset& data, const Vector& classes, EncodedTable& rows) {
-  if (rows.y.columns != 1) {
-    throw InputError(fmt::format("the labels must be one column, not {}", rows.y.columns));
+  if (data.shape().target_columns != 1 && data.shape().rows > 0) {
+    throw InputError(
+        fmt::format("the labels must be one column, not {}", data.shape().target_columns));
   }
   const auto positions = std::make_shared<Buffer<double>>(rows.y.rows);
   data.for_each(/*nanoseconds_per_row=*/2, [&](const Shard& shard) {
@@ -43,7 +45,7 @@ void number_labels(const Dataset& data, const Vector& classes, EncodedTable& row
           (shard.weights.absent() || kernels::element(shard.weights, shard.rows[at]) != 0)) {
         throw InputError(fmt::format(
             "the label in row {} (counted from 0) is {}, which is not among the classes",
-            shard.rows[at], labels[at]));
+            shard.origin + shard.rows[at], labels[at]));
       }
       labels[at] = static_cast<double>(k);
     }
@@ -58,7 +60,7 @@ std::vector<std::string> find_classes(const Arrays& arrays, bool fractional, Enc
   const bool given = !arrays.classes.absent();
   const Arrays listed{.x = arrays.classes, .y = arrays.classes};
   const Vector classes = fractional ? sum_class_shares(data).classes
-                         : given    ? count_classes(labels_of(listed, executor)).classes
+                         : given    ? count_classes(labels_of(listed, executor.alone())).classes
                                     : count_classes(data).classes;
   if (classes.size() == 1) {
     throw InputError(
@@ -108,7 +110,9 @@ TrainingData prepare(const Arrays& arrays, const TrainOptions& options) {
 }
 
 Training train(const Arrays& arrays, const TrainOptions& options) {
-  return fit_family(prepare(arrays, options), options);
+  return Peers(options.solver.runtime).together([&] {
+    return fit_family(prepare(arrays, options), options);
+  });
 }
 
 EncodedTable encode(const TrainedModel& model, const Arrays& arrays, Labels labels,
@@ -127,7 +131,7 @@ EncodedTable encode(const TrainedModel& model, const Arrays& arrays, Labels labe
     classes.push_back(*label);
   }
   const Executor executor(runtime);
-  number_labels(labels_of(arrays, executor), classes, rows);
+  number_labels(labels_of(arrays, executor.alone()), classes, rows);
   return rows;
 }
 

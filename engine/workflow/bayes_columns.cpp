@@ -82,9 +82,9 @@ void for_each_checked_entry(const EncodedTable& rows, const Use& use) {
 }
 
 // A word that only rows of weight 0 hold is not in the vocabulary, and gets no pseudo-count.
-void leave_out_absent_words(const TrainingData& data, BayesOptions& options) {
+void leave_out_absent_words(const TrainingData& data, const Peers& peers, BayesOptions& options) {
   const EncodedTable& rows = data.rows;
-  if (rows.weights.absent()) return;
+  if (!peers.any(!rows.weights.absent())) return;
   const double alpha = options.smoothing.empty() ? 1 : options.smoothing[0];
   std::vector<double> smoothing;
   for (const TermBlock& block : data.encoder.blocks()) {
@@ -92,13 +92,15 @@ void leave_out_absent_words(const TrainingData& data, BayesOptions& options) {
   }
   if (std::ranges::count(smoothing, 0) == 0) return;
   for_each_checked_entry(rows, [&](Index row, Index column, double /*count*/) {
-    if (kernels::element(rows.weights, row) > 0) smoothing[column] = alpha;
+    if (rows.weights.absent() || kernels::element(rows.weights, row) > 0) smoothing[column] = alpha;
   });
+  smoothing = peers.merge(std::move(smoothing));
+  for (double& amount : smoothing) amount = std::min(amount, alpha);
   if (std::ranges::count(smoothing, alpha) < std::ssize(smoothing))
     options.smoothing = std::move(smoothing);
 }
 
-void require_discrete(const TrainingData& data) {
+void require_discrete(const TrainingData& data, const Peers& peers) {
   const MatrixView& x = data.rows.x;
   if (x.columns > kMostJointColumns) {
     throw InputError(fmt::format("bayes takes up to {} columns, and there are {}; use naive-bayes",
@@ -110,18 +112,25 @@ void require_discrete(const TrainingData& data) {
   }
   std::vector<std::vector<double>> seen(x.columns);
   std::vector<std::size_t> most(x.columns, kMostWholeValues);
-  for_each_checked_entry(data.rows, [&](Index /*row*/, Index column, double value) {
+  Vector news;
+  const auto see = [&](Index /*row*/, Index column, double value) {
     std::vector<double>& values = seen[column];
     if (!is_number[column] || std::isnan(value) || std::ranges::find(values, value) != values.end())
       return;
     values.push_back(value);
+    news.insert(news.end(), {static_cast<double>(column), value});
     if (value != std::floor(value)) most[column] = kFewValues;
     if (values.size() <= most[column]) return;
     throw InputError(
         fmt::format("column {} is continuous, and bayes needs discrete ones; --ignore leaves it "
                     "out, and --categorical takes its values as levels",
                     in_quotes(data.encoder.term_names()[column])));
-  });
+  };
+  for_each_checked_entry(data.rows, see);
+  for (const Vector& pairs : peers.gather(news)) {
+    for (std::size_t at = 0; at < pairs.size(); at += 2)
+      see(0, static_cast<Index>(pairs[at]), pairs[at + 1]);
+  }
 }
 
 std::vector<double> class_priors(const std::vector<NamedValue>& entries,
@@ -147,7 +156,8 @@ std::vector<double> class_priors(const std::vector<NamedValue>& entries,
 
 }  // namespace
 
-BayesOptions bayes_options_for(const TrainingData& data, const ModelOptions& model) {
+BayesOptions bayes_options_for(const TrainingData& data, const ModelOptions& model,
+                               const Peers& peers) {
   BayesOptions options = model.bayes;
   options.family = from_name<BayesFamily>("model", model.model);
   options.classes.resize(data.classes.size());
@@ -155,10 +165,10 @@ BayesOptions bayes_options_for(const TrainingData& data, const ModelOptions& mod
   options.class_priors = class_priors(model.class_priors, data.classes);
   if (model.smoothing) options.smoothing = {*model.smoothing};
   if (options.family == BayesFamily::joint) {
-    require_discrete(data);
+    require_discrete(data, peers);
   } else if (data.encoder.width() > 0) {
     choose_distributions(data.encoder, model, options);
-    leave_out_absent_words(data, options);
+    leave_out_absent_words(data, peers, options);
   }
   return options;
 }

@@ -3,11 +3,14 @@
 
 #include <ogive/train.h>
 
+#include "engine/runtime/peers.h"
+
 namespace ogive {
 
 /// Throws `OptionError` at a name that the data lacks, and `InputError` if a joint table would be
 /// over columns that are not discrete.
-BayesOptions bayes_options_for(const TrainingData& data, const ModelOptions& model);
+BayesOptions bayes_options_for(const TrainingData& data, const ModelOptions& model,
+                               const Peers& peers);
 
 /// The numeric columns that are to be categorical, and so must be encoded again, as levels.
 std::vector<std::string> categorical_numbers(const Encoder& encoder, const ModelOptions& model);

@@ -71,16 +71,19 @@ ModelOptions settle(const TrainOptions& options) {
 
 Training fit(const TrainingData& data, const TrainOptions& options) {
   const EncodedTable& rows = data.rows;
+  const Peers peers(options.solver.runtime);
+  const BayesOptions chosen = bayes_options_for(data, options.model, peers);
+  const Index first_row = peers.first_of(rows.x.rows);
   Training training;
   try {
-    auto [model, summary] = fit_bayes(rows.x, rows.y, bayes_options_for(data, options.model),
-                                      rows.weights, options.solver);
+    auto [model, summary] = fit_bayes(rows.x, rows.y, chosen, rows.weights, options.solver);
     if (std::isnan(summary.objective)) summary.objective = -model.log_posterior();
     training.notes = bayes_notes(model, data);
     training.model = {.options = options.model,
                       .predictor = std::make_shared<BayesPredictor>(std::move(model)),
                       .summary = std::move(summary)};
-  } catch (const BadValue& error) {
+  } catch (BadValue& error) {
+    error.row -= first_row;
     refuse_value(error, data.places, data.encoder, rows);
   }
   if (options.tuning.folds) {

@@ -12,22 +12,24 @@ namespace ogive {
 
 HeldOut held_out(const TrainingData& data, const TrainOptions& options, Index folds) {
   const Index rows = data.rows.x.rows;
-  std::vector<double> weights(rows, 1);
+  const Peers peers(options.solver.runtime);
+  Buffer<double> weights(rows, 1);
   if (!data.rows.weights.absent()) kernels::gather(data.rows.weights, 0, {0, rows}, weights.data());
-  const auto groups = held_out_rows({data.rows.x, data.rows.y, data.rows.weights},
-                                    !data.classes.empty(), {.folds = folds}, options.solver.seed);
+  const auto groups =
+      held_out_rows({data.rows.x, data.rows.y, data.rows.weights}, !data.classes.empty(),
+                    {.folds = folds}, options.solver.seed, peers);
   TrainOptions plain = options;
   plain.tuning = {};
 
   // Folds share the data, and differ only in which rows have weight.
-  std::vector<double> kept(rows);
+  Buffer<double> kept(rows);
   TrainingData part = data;
   part.rows.weights = kept;
   HeldOut result;
   std::vector<double> losses;
   double total = 0;
   double correct = 0;
-  for (const std::vector<Index>& group : groups) {
+  for (const Buffer<Index>& group : groups) {
     std::copy(weights.begin(), weights.end(), kept.begin());
     for (const Index row : group) kept[row] = 0;
     TrainedModel model = find_family(plain.model.model).fit(part, plain).model;
@@ -37,7 +39,7 @@ HeldOut held_out(const TrainingData& data, const TrainOptions& options, Index fo
     for (Index row = 0; row < rows; ++row) kept[row] = weights[row] - kept[row];
     const Metrics metrics = evaluate(model, part.rows, options.solver.runtime, /*detailed=*/false);
     const auto* scores = std::get_if<ClassificationMetrics>(&metrics);
-    const double weight = std::accumulate(kept.begin(), kept.end(), 0.0);
+    const double weight = peers.merge({std::accumulate(kept.begin(), kept.end(), 0.0)})[0];
     losses.push_back(scores != nullptr ? scores->nll : std::get<RegressionMetrics>(metrics).mse);
     result.loss += weight * losses.back();
     correct += scores != nullptr ? weight * scores->accuracy : 0;

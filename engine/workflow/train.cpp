@@ -5,9 +5,11 @@
 
 #include <algorithm>
 
+#include "engine/runtime/peers.h"
 #include "engine/table/wording.h"
 #include "engine/workflow/bad_values.h"
 #include "engine/workflow/bayes_columns.h"
+#include "engine/workflow/checkpoint.h"
 #include "engine/workflow/family.h"
 #include "engine/workflow/option_fields.h"
 #include "engine/workflow/regression.h"
@@ -53,7 +55,8 @@ void complete(TrainedModel& model, const TrainingData& data, const RuntimeOption
   model.encoder = data.encoder;
   model.validate();
   // A cancelled fit still has a model to return.
-  const RuntimeOptions unstoppable{.threads = runtime.threads, .executor = runtime.executor};
+  RuntimeOptions unstoppable = runtime;
+  unstoppable.should_stop = nullptr;
   model.training_metrics = evaluate(model, data.rows, unstoppable, /*detailed=*/false);
 }
 
@@ -95,6 +98,7 @@ void TrainOptions::validate() const {
   refuse_unused(tuning, family);
   family.settle(*this);
   solver.validate();
+  if (!(checkpoint_seconds >= 0)) throw OptionError("--checkpoint-seconds must not be negative");
 }
 
 TrainingData prepare(const Table& table, const TrainOptions& options) {
@@ -130,7 +134,8 @@ Training fit_family(const TrainingData& data, const TrainOptions& options) {
   if (!settled.model.standardize && std::ranges::count(family.options, "standardize") > 0) {
     settled.model.standardize = data.standardize_by_default;
   }
-  Training training = family.fit(data, settled);
+  Training training = options.checkpoint.empty() ? family.fit(data, settled)
+                                                 : fit_with_checkpoint(family, data, settled);
   training.notes.insert(training.notes.begin(), data.notes.begin(), data.notes.end());
   note_choice(training);
   training.model.classes = data.classes;
@@ -139,11 +144,13 @@ Training fit_family(const TrainingData& data, const TrainOptions& options) {
 }
 
 Training train(const TrainingData& data, const TrainOptions& options) {
-  options.validate();
-  Training training = fit_family(data, options);
-  complete(training.model, data, options.solver.runtime);
-  for (TrainedModel& model : training.path) complete(model, data, options.solver.runtime);
-  return training;
+  return Peers(options.solver.runtime).together([&] {
+    options.validate();
+    Training training = fit_family(data, options);
+    complete(training.model, data, options.solver.runtime);
+    for (TrainedModel& model : training.path) complete(model, data, options.solver.runtime);
+    return training;
+  });
 }
 
 Training train(const Table& table, const TrainOptions& options) {

@@ -28,7 +28,7 @@ BayesOptions options_for(TrainingData data, const ModelOptions& model,
     copy = as_plain_rows(data.rows.x, Executor(runtime));
   }
   if (copy) data.rows.x = copy->view();
-  return bayes_options_for(data, model);
+  return bayes_options_for(data, model, Peers(runtime));
 }
 
 Model fit(const nb::tuple& given, const nb::dict& named, const std::vector<double>& classes,

@@ -11,6 +11,7 @@ void bind_estimate(nanobind::module_& module);
 void bind_maximize(nanobind::module_& module);
 void bind_model(nanobind::module_& module);
 void bind_options(nanobind::module_& module);
+void bind_ranks(nanobind::module_& module);
 void bind_read(nanobind::module_& module);
 void bind_regression(nanobind::module_& module);
 void bind_scores(nanobind::module_& module);

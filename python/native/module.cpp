@@ -20,6 +20,7 @@ NB_MODULE(_core, module) {
   file.attr("__doc__") = "The system refused to open, read or write a file.";
 
   bind_options(module);
+  bind_ranks(module);
   bind_tables(module);
   bind_model(module);
   bind_regression(module);

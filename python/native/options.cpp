@@ -6,6 +6,7 @@
 
 #include "engine/workflow/family.h"
 #include "python/native/bindings.h"
+#include "python/native/ranks.h"
 
 namespace ogive::python {
 namespace {
@@ -48,6 +49,8 @@ Settings::Settings(const nb::dict& options) {
       assign(name, value, by_position[name]);
     } else if (name == "date_format") {
       assign(name, value, train.date_format);
+    } else if (name == "ranks") {
+      train.solver.runtime.ranks = ranks_in(value);
     } else if (name == "on_iteration") {
       watch(train.solver, value);
     } else {

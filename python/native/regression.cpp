@@ -7,6 +7,7 @@
 #include "python/native/bindings.h"
 #include "python/native/model.h"
 #include "python/native/options.h"
+#include "python/native/ranks.h"
 #include "python/native/unlocked.h"
 
 namespace ogive::python {
@@ -110,11 +111,11 @@ Model with_weights(nb::handle earlier, nb::handle weights, nb::handle intercepts
   return model;
 }
 
-std::vector<double> distinct_labels(nb::handle y, nb::handle weights) {
+std::vector<double> distinct_labels(nb::handle y, nb::handle weights, nb::handle ranks) {
   const Borrowed labels(y);
   const Borrowed row_weights(weights);
   const MatrixView none = MatrixView::row_major<double>(nullptr, labels->rows, 0);
-  RuntimeOptions runtime;
+  RuntimeOptions runtime{.ranks = ranks_in(ranks)};
   return unlocked(runtime, [&] {
     const Executor executor(runtime);
     return count_classes(Dataset({none, *labels, *row_weights}, executor)).classes;
@@ -129,7 +130,7 @@ void bind_regression(nb::module_& module) {
   module.def("fit_path", fit_path);
   module.def("cross_validate", cross_validate, nb::arg(), nb::arg(), optional);
   module.def("with_weights", with_weights, optional, nb::arg(), nb::arg(), nb::arg());
-  module.def("distinct_labels", distinct_labels, nb::arg(), optional);
+  module.def("distinct_labels", distinct_labels, nb::arg(), optional, optional);
 }
 
 }  // namespace ogive::python

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from ogive._naive_bayes import GaussianNB as GaussianNB
     from ogive._naive_bayes import MultinomialNB as MultinomialNB
     from ogive._options import describe_options as describe_options
+    from ogive._ranks import on_ranks as on_ranks
     from ogive._results import DataWarning as DataWarning
     from ogive._results import FitSummary as FitSummary
     from ogive._results import Iteration as Iteration
@@ -54,6 +55,7 @@ _NAMES = {
     "_mixed_bayes": "BayesClassifier GaussianBayes NaiveBayes",
     "_naive_bayes": "BernoulliNB CategoricalNB GaussianNB MultinomialNB",
     "_options": "describe_options",
+    "_ranks": "on_ranks",
     "_results": "DataWarning FitSummary Iteration",
     "_table": "Table",
 }

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from ogive import _core
+from ogive import _core, _ranks
 from ogive._classifier import Classifier, positions_in
 from ogive._estimator import Estimator
 from ogive._inputs import LARGEST_EXACT, NUMBERS, Rows, class_labels, row_weights, sorted_labels
@@ -137,7 +137,8 @@ class BayesEstimator(Classifier, Estimator):
         try:
             if classes is None:
                 labels = class_labels(y)
-                codes, found = labels.codes, _core.distinct_labels(labels.codes, weights)
+                codes = labels.codes
+                found = _core.distinct_labels(codes, weights, _ranks.current.get())
                 known = labels.decode(found)
                 if len(known) == 1 and not self._takes_one_class:
                     raise ValueError(f"the labels have only one class, {known[0]}; two are needed")

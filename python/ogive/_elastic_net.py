@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn import linear_model
 
-from ogive import _core
+from ogive import _core, _ranks
 from ogive._inputs import Rows
 from ogive._logistic import prior_options
 from ogive._regressor import Regressor
@@ -108,7 +108,7 @@ class ElasticNet(Regressor):
         self.alpha = 1 / (c * _total_weight(rows))
 
     def _finish(self, model: _core.Model, context: Rows) -> None:
-        targets = context.y.size // len(context.y)
+        targets = int(np.prod(context.y.shape[1:]))
         iterations, gap = max(1, model.iterations), model.gap / _total_weight(context)
         self.n_iter_ = iterations if targets == 1 else [iterations] * targets
         self.dual_gap_ = gap if targets == 1 else np.full(targets, gap)
@@ -118,6 +118,7 @@ class ElasticNet(Regressor):
 def _total_weight(rows: Rows) -> float:
     """1 for weights that the engine will refuse, so that it is the engine that says why."""
     total = len(rows.y) if rows.weights is None else float(rows.weights.sum(dtype=float))
+    total = sum(_ranks.gather(total))
     return total if 0 < total < np.inf else 1.0
 
 

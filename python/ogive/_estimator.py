@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
-from ogive import _core, _options
+from ogive import _core, _options, _ranks
 from ogive._inputs import CONVERSION, Rows, is_plain, numbers, row_weights, with_float_counts
 from ogive._results import (
     DataWarning,
@@ -138,8 +138,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
         options = self._engine_options()
         options["solver"] = self.method
+        if ranks := _ranks.current.get():
+            options["ranks"] = ranks
         if own.get("random_state") is not None:
-            options["seed"] = _options.seed_for(own["random_state"])
+            options["seed"] = _ranks.gather(_options.seed_for(own["random_state"]))[0]
         if own.get("n_jobs") is not None:
             options["threads"] = _options.threads_for(own["n_jobs"])
         extra = self.options or {}
@@ -173,11 +175,12 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             self.n_features_in_ = X.shape[1]
             return X, row_weights(sample_weight, X.shape[0]), None
         if not by_columns and not self._needs_encoder(X):
-            x = validate_data(self, with_float_counts(X), **CONVERSION)
+            x = validate_data(self, with_float_counts(X), **CONVERSION, **_ranks.row_checks())
             if self.options:
                 _options.number_columns(options, self.__dict__.get("feature_names_in_", ()))
             return x, row_weights(sample_weight, x.shape[0]), None
 
+        _ranks.refuse("a table that needs encoding")
         table = self._table(X)
         if table.labels:
             self._targets, self._target_places = zip(*table.labels.items(), strict=True)

@@ -11,7 +11,7 @@ from scipy import sparse
 from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
-from ogive import _core
+from ogive import _core, _ranks
 from ogive._types import Array, Data
 
 FLOATS = frozenset(map(np.dtype, ("f8", "f4")))
@@ -59,7 +59,12 @@ def numbers(values: Data, name: str) -> Array:
     if type(values) is np.ndarray and values.dtype in NUMBERS and 0 < values.ndim <= 2:
         return values
     checked: Array = check_array(
-        values, dtype=np.float64, ensure_2d=False, ensure_all_finite=False, input_name=name
+        values,
+        dtype=np.float64,
+        ensure_2d=False,
+        ensure_all_finite=False,
+        input_name=name,
+        **_ranks.row_checks(),
     )
     return checked
 
@@ -96,12 +101,14 @@ class Labels(NamedTuple):
 
     def present(self, weights: Array | None) -> Array:
         """The classes that have weight, at the cost of a pass over the labels."""
-        return self.decode(_core.distinct_labels(self.codes, weights))
+        return self.decode(_core.distinct_labels(self.codes, weights, _ranks.current.get()))
 
 
 def class_labels(y: Data) -> Labels:
     """Numeric labels are left for the engine to sort, and others become their sorted positions."""
     labels = y if type(y) is np.ndarray and y.ndim == 1 else column_or_1d(y, warn=True)
+    if _ranks.current.get():
+        return _shared_labels(labels)
     kind = labels.dtype.kind
     if kind in "biuf":
         first = labels[:FIRST_ROWS].tolist()
@@ -111,6 +118,20 @@ def class_labels(y: Data) -> Labels:
             codes = labels if labels.dtype in NUMBERS else labels.astype(np.float64)
             return Labels(codes, None, labels.dtype)
     return sorted_labels(labels)
+
+
+def _shared_labels(labels: Array) -> Labels:
+    """Positions among the labels of all the ranks."""
+    own = sorted_labels(labels) if len(labels) else Labels(np.empty(0, np.intp), None, labels.dtype)
+    seen = [classes for classes in _ranks.gather(own.classes) if classes is not None]
+    if not seen:
+        raise ValueError("there are no rows on any rank")
+    if len({classes.dtype.kind in "biuf" for classes in seen}) > 1:
+        raise ValueError("the labels are numbers on some ranks and text on others")
+    classes = np.unique(np.concatenate(seen))
+    check_classification_targets(np.repeat(classes, 2))
+    codes = own.codes if own.classes is None else np.searchsorted(classes, own.classes)[own.codes]
+    return Labels(codes, classes, classes.dtype)
 
 
 def sorted_labels(labels: Array) -> Labels:

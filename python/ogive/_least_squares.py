@@ -7,7 +7,7 @@ import numpy as np
 from sklearn import linear_model
 from sklearn.utils.validation import check_is_fitted
 
-from ogive import _core
+from ogive import _core, _ranks
 from ogive._inputs import Rows
 from ogive._logistic import prior_options
 from ogive._regressor import Regressor
@@ -23,7 +23,7 @@ class Spectrum:
     def __init__(self, rows: Rows, centred: bool) -> None:
         self.values: Array | None = None
         self.source: Any = None
-        if type(rows.x) is np.ndarray:
+        if type(rows.x) is np.ndarray and not _ranks.current.get():
             small = rows.x.nbytes <= MOST_COPIED_BYTES
             weights = None if rows.weights is None else rows.weights.copy()
             self.source = (rows.x.copy() if small else weakref.ref(rows.x), weights, centred)
@@ -136,7 +136,7 @@ class Ridge(Regressor):
             return self._fit(X, y, sample_weight, offset)
         options = self._all_options()
         rows, _ = self._prepare(X, y, sample_weight, offset, options)
-        alphas, targets = np.ravel(self.alpha), rows.y.reshape(len(rows.y), -1).T
+        alphas, targets = np.ravel(self.alpha), np.atleast_2d(rows.y.T)
         if len(alphas) != len(targets):
             raise ValueError(
                 "Number of targets and number of penalties do not correspond: "
@@ -164,7 +164,7 @@ class Ridge(Regressor):
         self.alpha = 1 / c
 
     def _finish(self, model: _core.Model, context: Rows) -> None:
-        targets = context.y.size // len(context.y)
+        targets = int(np.prod(context.y.shape[1:]))
         self.n_iter_ = np.array([max(1, model.iterations)] * targets, np.int32)
         self.solver_ = model.solver
         self._set_weights(model, context, flat=targets == 1)

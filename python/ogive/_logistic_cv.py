@@ -9,7 +9,7 @@ from sklearn.metrics import get_scorer
 from sklearn.model_selection import check_cv
 from sklearn.utils.class_weight import compute_class_weight
 
-from ogive import _core
+from ogive import _core, _ranks
 from ogive._inputs import Labels, Rows
 from ogive._logistic import RATIOS, UNSET, LogisticEstimator, LogisticRegression
 from ogive._types import Array, Data, Options
@@ -77,6 +77,7 @@ class LogisticRegressionCV(LogisticEstimator):
 
     def fit(self, X: Data, y: Data, sample_weight: Data = None, groups: Data = None) -> Self:
         """Scores each `C` and `l1_ratio` on each fold, and fits the best. `groups` goes to `cv`."""
+        _ranks.refuse("LogisticRegressionCV (unlike LogisticRegression.cross_validate)")
         options = self._all_options()
         if options.get("fractional_labels"):
             raise ValueError("scores need classes; use LogisticRegression.cross_validate")
@@ -85,7 +86,7 @@ class LogisticRegressionCV(LogisticEstimator):
         rows, labels = self._prepare(X, y, sample_weight, None, options)
         if isinstance(rows.x, _core.Encoded):
             rows = rows._replace(x=rows.x.matrix())
-        found = self._run(lambda rows: _core.distinct_labels(rows.y, rows.weights), rows)
+        found = self._run(lambda rows: _core.distinct_labels(rows.y, rows.weights, None), rows)
         if len(found) < 2 or rows.x.shape[0] != len(rows.y):
             self._run(_core.fit_regression, rows, options, None)  # The engine says what is wrong.
         self.classes_ = labels.decode(found)
@@ -157,7 +158,7 @@ class LogisticRegressionCV(LogisticEstimator):
         weights = np.zeros(len(rows.y))
         np.add.at(weights, train, 1.0)
         training = rows._replace(weights=weights * (1 if rows.weights is None else rows.weights))
-        present = self._run(lambda rows: _core.distinct_labels(rows.y, rows.weights), training)
+        present = self._run(lambda rows: _core.distinct_labels(rows.y, rows.weights, None), training)
         kept = np.isin(labels, present)
         if "class_weight" in options:
             options = options | {"class_weight": np.asarray(options["class_weight"])[kept]}

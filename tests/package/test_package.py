@@ -122,8 +122,8 @@ def test_the_manuals_programs_share_models_with_the_command(
 
 
 def test_each_header_compiles_alone_without_eigen(prefix):
-    # The examples compile ogive.h, the one header that includes Eigen.
-    headers = [path for path in (prefix / "include/ogive").iterdir() if path.name != "ogive.h"]
+    # The examples compile ogive.h, the one header that includes Eigen, and mpi.h.
+    headers = [h for h in (prefix / "include/ogive").iterdir() if h.stem not in ("ogive", "mpi")]
     assert len(headers) > 20
 
     def check(header):

@@ -32,7 +32,7 @@ class Ranks {
   [[nodiscard]] virtual int rank() const = 0;
   [[nodiscard]] virtual int size() const = 0;
   /// Sends a message to `partner`, and waits for the one that it sends in its matching call.
-  /// Either may be empty. `room` is called once.
+  /// Their sizes are multiples of 8 bytes. `room` is called once.
   virtual void exchange(int partner, std::span<const std::byte> message, const Room& room) = 0;
 
   /// What this rank has sent so far.

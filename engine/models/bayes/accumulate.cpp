@@ -81,7 +81,7 @@ void add_rows(BayesState& state, const Dataset& data, Rows rows) {
   };
   try {
     gather();
-  } catch (const NeedsPairwise&) {
+  } catch (const Retry&) {  // `NeedsPairwise`, here or on another rank.
     next.layout.pairwise = true;
     gather();
   }

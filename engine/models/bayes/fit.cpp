@@ -4,18 +4,24 @@
 
 #include "engine/models/bayes/training.h"
 #include "engine/models/labels.h"
+#include "engine/runtime/peers.h"
 
 namespace ogive {
 
 Dataset bayes::labelled_rows(const MatrixView& x, const MatrixView& y, const MatrixView& weights,
                              const Executor& executor) {
-  if (x.rows == 0) throw InputError("there are no rows");
-  if (y.absent() || y.columns != 1) throw InputError("the labels must be one column");
-  return {{.features = x, .targets = y, .weights = weights}, executor};
+  if (x.rows != 0 && (y.absent() || y.columns != 1)) {
+    throw InputError("the labels must be one column");
+  }
+  Dataset data({.features = x, .targets = y, .weights = weights}, executor);
+  if (data.shape().rows == 0) throw InputError("there are no rows");
+  return data;
 }
 
-Fit<BayesModel> fit_bayes(const MatrixView& x, const MatrixView& y, const BayesOptions& options,
-                          const MatrixView& row_weights, const SolverOptions& solver) {
+namespace {
+
+Fit<BayesModel> fit_rows(const MatrixView& x, const MatrixView& y, const BayesOptions& options,
+                         const MatrixView& row_weights, const SolverOptions& solver) {
   const auto start = std::chrono::steady_clock::now();
   solver.validate();
   const Executor executor(solver.runtime);
@@ -46,6 +52,15 @@ Fit<BayesModel> fit_bayes(const MatrixView& x, const MatrixView& y, const BayesO
   fit.summary.seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return fit;
+}
+
+}  // namespace
+
+Fit<BayesModel> fit_bayes(const MatrixView& x, const MatrixView& y, const BayesOptions& options,
+                          const MatrixView& row_weights, const SolverOptions& solver) {
+  return Peers(solver.runtime).together([&] {
+    return fit_rows(x, y, options, row_weights, solver);
+  });
 }
 
 }  // namespace ogive

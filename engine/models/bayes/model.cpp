@@ -3,6 +3,7 @@
 
 #include "engine/models/bayes/model_parts.h"
 #include "engine/models/bayes/survey.h"
+#include "engine/runtime/peers.h"
 
 namespace ogive {
 namespace {
@@ -123,7 +124,8 @@ BayesModel BayesModel::updated(const MatrixView& x, const MatrixView& y,
   require_updatable(state().options);
   const Executor executor(runtime);
   BayesState next = state();
-  bayes::add_rows(next, bayes::labelled_rows(x, y, row_weights, executor));
+  Peers(executor).run_together(
+      [&] { bayes::add_rows(next, bayes::labelled_rows(x, y, row_weights, executor)); });
   return BayesModel(std::move(next));
 }
 

@@ -4,11 +4,12 @@
 #pragma once
 
 #include "engine/models/bayes/factor.h"
+#include "engine/runtime/peers.h"
 
 namespace ogive::bayes {
 
 /// Thrown where a value is missing and the layout is not pairwise.
-struct NeedsPairwise : std::exception {};
+struct NeedsPairwise : Retry {};
 
 class PairMoments : public Factor {
  public:

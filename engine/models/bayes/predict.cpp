@@ -47,7 +47,7 @@ BayesSurprises for_each_block(const BayesState& state, const bayes::Product& pro
                                  state.layout.columns(), x.columns));
   }
   const Executor executor(runtime);
-  const Dataset data({.features = x}, executor);
+  const Dataset data({.features = x}, executor.alone());
   std::atomic<Index> unseen = 0;
   std::atomic<Index> impossible = 0;
   const double cost =

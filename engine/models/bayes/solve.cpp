@@ -10,6 +10,7 @@
 #include "engine/models/bayes/scaled_objective.h"
 #include "engine/models/bayes/training.h"
 #include "engine/objectives/shard_sum.h"
+#include "engine/runtime/peers.h"
 #include "engine/solvers/minimize.h"
 
 namespace ogive::bayes {
@@ -68,7 +69,7 @@ Solution minimize_in_rounds(const Objective& objective, Vector start, const Solv
       left.max_iterations = *options.max_iterations - last.summary.iterations;
     if (options.time_limit) left.time_limit = *options.time_limit - last.summary.seconds;
     if (stretch > kMostContraction * previous || left.max_iterations.value_or(1) <= 0 ||
-        left.time_limit.value_or(1) <= 0)
+        Peers(objective.executor()).any(left.time_limit.value_or(1) <= 0))
       break;
     previous = stretch;
     anchor = last.x;

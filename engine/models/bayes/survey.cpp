@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "engine/models/bayes/combinations.h"
+#include "engine/runtime/peers.h"
 
 namespace ogive::bayes {
 namespace {
@@ -130,6 +131,7 @@ Vector find_combinations(const Dataset& data, const ColumnSet& columns) {
     const std::lock_guard lock(mutex);
     all.add_all(own.rows());
   });
+  for (const Vector& rows : Peers(data.ranks()).gather(all.rows())) all.add_all(rows);
   return all.sorted_rows();
 }
 

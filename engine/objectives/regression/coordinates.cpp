@@ -154,6 +154,8 @@ class Columns final : public Coordinates {
 
 std::unique_ptr<Coordinates> gather_coordinates(const Problem& problem, ConstSpan x,
                                                 std::span<const Index> parameters) {
+  // Each coordinate's move would need a message.
+  if (problem.data.ranks() != nullptr) return nullptr;
   auto columns = std::make_unique<Columns>(problem, parameters);
   if (columns->held() > kMostHeld) return nullptr;
   columns->gather_columns();

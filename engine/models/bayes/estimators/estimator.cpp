@@ -7,6 +7,7 @@
 #include "engine/models/bayes/batches.h"
 #include "engine/models/bayes/estimators/posterior.h"
 #include "engine/models/bayes/estimators/standard.h"
+#include "engine/runtime/peers.h"
 
 namespace ogive {
 namespace {
@@ -92,19 +93,21 @@ void Estimator::update(const MatrixView& x, const MatrixView& row_weights,
                                  name_of(distribution), several ? " or more" : "", x.columns));
   }
   const Executor executor(runtime);
-  const Dataset data({.features = x, .weights = row_weights}, executor);
   BayesState next = state_;
-  bayes::add_rows(next, data, bayes::Rows::complete);
   const bool counts =
       distribution == Distribution::poisson || distribution == Distribution::multinomial;
-  const Vector sums =
-      data.reduce({2, 1 + data.shape().entries_per_row(), [&](const Shard& shard, Span part) {
-                     for_each_batch(shard, next.options.classes, bayes::Rows::complete,
-                                    [&](const Batch& batch) {
-                                      part[0] += batch.missing_weight;
-                                      if (counts) part[1] += log_base_measure(batch, distribution);
-                                    });
-                   }});
+  const Vector sums = Peers(executor).together([&] {
+    const Dataset data({.features = x, .weights = row_weights}, executor);
+    bayes::add_rows(next, data, bayes::Rows::complete);
+    return data.reduce({2, 1 + data.shape().entries_per_row(), [&](const Shard& shard, Span part) {
+                          for_each_batch(shard, next.options.classes, bayes::Rows::complete,
+                                         [&](const Batch& batch) {
+                                           part[0] += batch.missing_weight;
+                                           if (counts)
+                                             part[1] += log_base_measure(batch, distribution);
+                                         });
+                        }});
+  });
   state_ = std::move(next);
   missing_weight_ += sums[0];
   log_base_measure_ += sums[1];
