@@ -158,7 +158,7 @@ class LogisticRegressionCV(LogisticEstimator):
         weights = np.zeros(len(rows.y))
         np.add.at(weights, train, 1.0)
         training = rows._replace(weights=weights * (1 if rows.weights is None else rows.weights))
-        present = self._run(lambda rows: _core.distinct_labels(rows.y, rows.weights, None), training)
+        present = self._run(lambda own: _core.distinct_labels(own.y, own.weights, None), training)
         kept = np.isin(labels, present)
         if "class_weight" in options:
             options = options | {"class_weight": np.asarray(options["class_weight"])[kept]}

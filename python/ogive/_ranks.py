@@ -3,9 +3,10 @@
 import pickle
 from collections.abc import Callable
 from contextvars import ContextVar
-from typing import Any, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
 from ogive import _core
+from ogive._types import Data
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
@@ -15,7 +16,11 @@ current: ContextVar[_core.Ranks | None] = ContextVar("ranks", default=None)
 
 
 def on_ranks(
-    comm: Any, fit: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    comm: Data,
+    fit: Callable[Arguments, Value],
+    /,
+    *args: Arguments.args,
+    **kwargs: Arguments.kwargs,
 ) -> Value:
     """Calls `fit(*args, **kwargs)` as one fit to the rows of all the ranks of `comm`.
 
