@@ -6,6 +6,7 @@
 
 #include "cli/arguments.h"
 #include "cli/progress.h"
+#include "cli/report_arguments.h"
 #include "cli/training_arguments.h"
 #include "engine/io/output_file.h"
 
@@ -14,10 +15,19 @@ namespace {
 
 constexpr const char* kExamples = R"(  ogive compare penguins.csv --label species
   ogive compare a9a.gz --solvers
-  ogive compare bank.csv --label y --prior laplace --solvers --time-limit 10)";
+  ogive compare bank.csv --label y --prior laplace --solvers --time-limit 10
+  ogive compare bank.csv --label y --solver gradient --step 1e-5,1e-4,1e-3 --report steps.html)";
 
 struct Arguments : TrainingArguments {
   bool solvers = false;
+  std::vector<Solver> chosen;
+  std::vector<double> steps;
+  ReportArguments report;
+
+  [[nodiscard]] bool compares_solvers() const {
+    return solvers || !chosen.empty() || !steps.empty();
+  }
+  void open_report() { report.open(data, {}, {warm_start}, reading.runtime); }
 };
 
 template <class Comparison>
@@ -36,28 +46,44 @@ Status run_models(Arguments& arguments) {
   const ModelOptions given = std::exchange(model, {.model = model.model});
   arguments.settle();
   model = given;
+  arguments.open_report();
   OutputFile output("-");
   Progress progress;
   progress.begin("Reading");
   const Table table = arguments.read_cells();
   progress.begin("Comparing");
-  const ModelComparison comparison = compare_models(table, arguments.options);
+  ReportArguments& report = arguments.report;
+  const ReportedComparison result =
+      report.wanted() ? compare_models_html(table, arguments.options, report.options())
+                      : ReportedComparison{compare_models(table, arguments.options)};
+  report.save(result.html);
   progress.finish();
-  print(comparison, arguments.json, output);
+  print(result.comparison, arguments.json, output);
   return Status::done;
 }
 
 Status run_solvers(Arguments& arguments) {
   if (arguments.options.tuning.folds)
     throw OptionError("--cv is for comparing models, not --solvers");
+  // Options such as --schedule and --min-change are checked against these.
+  SolverOptions& solver = arguments.options.solver;
+  if (!arguments.chosen.empty()) solver.solver = arguments.chosen.front();
+  if (!arguments.steps.empty()) solver.step = arguments.steps.front();
   arguments.settle();
+  arguments.open_report();
   OutputFile output("-");
   Progress progress;
   progress.begin("Reading");
   const TrainingData data = arguments.read();
-  progress.begin("Comparing", std::ssize(names_of(Solver{})));
+  ReportArguments& report = arguments.report;
+  report.options().validate(data.encoder);
+  const Index solvers =
+      arguments.chosen.empty() ? std::ssize(names_of(Solver{})) : std::ssize(arguments.chosen);
+  progress.begin("Comparing", solvers * std::max<Index>(std::ssize(arguments.steps), 1));
   arguments.options.solver.on_iteration = progress.observer();
-  const SolverComparison comparison = compare_solvers(data, arguments.options);
+  const SolverComparison comparison =
+      compare_solvers(data, arguments.options, arguments.chosen, arguments.steps);
+  if (report.wanted()) report.save(comparison_html(comparison, data.rows, report.options()));
   progress.finish();
   print(comparison, arguments.json, output);
   const auto converged = [](const SolverRun& one) {
@@ -77,9 +103,25 @@ Command compare_command() {
       .arguments = {argument_for("solvers", "Compare the solvers on one model", arguments->solvers),
                     argument_for("cv", "Folds for the models' held-out scores; the default is 5",
                                  arguments->options.tuning.folds)},
-      .run = [arguments] { return (arguments->solvers ? run_solvers : run_models)(*arguments); }};
+      .run = [arguments] {
+        return (arguments->compares_solvers() ? run_solvers : run_models)(*arguments);
+      }};
+  arguments->report.add_to(command);
   arguments->add_to(command);
-  std::erase_if(command.arguments, [](const Argument& one) { return one.names == "--solver"; });
+  // Here these two take lists.
+  Argument& step = *std::ranges::find(command.arguments, "--step", &Argument::names);
+  step = argument_for("step", "Compare these fixed steps", arguments->steps);
+  Argument& solver = *std::ranges::find(command.arguments, "--solver", &Argument::names);
+  step.group = solver.group;
+  solver.kind = Argument::Kind::repeated;
+  solver.placeholder = "NAME,...";
+  solver.help = fmt::format("Compare only these\n{}", fmt::join(names_of(Solver{}), " | "));
+  solver.set = [arguments](const std::string& text) {
+    std::vector<std::string> names;
+    set_option("solver", text, names);
+    for (const std::string& name : names)
+      set_option("solver", name, arguments->chosen.emplace_back());
+  };
   return command;
 }
 

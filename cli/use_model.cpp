@@ -8,6 +8,7 @@
 
 #include "cli/arguments.h"
 #include "cli/progress.h"
+#include "cli/report_arguments.h"
 #include "engine/io/output_file.h"
 
 namespace ogive::cli {
@@ -20,6 +21,7 @@ struct Arguments {
   ReadOptions reading;
   std::optional<std::string> output;
   bool json = false;
+  ReportArguments report;
 
   void add_to(Command& command) {
     command.arguments.insert(
@@ -67,14 +69,17 @@ Status run_predict(const Arguments& arguments) {
   return Status::done;
 }
 
-Status run_evaluate(const Arguments& arguments) {
+Status run_evaluate(Arguments& arguments) {
   const std::string model_path = arguments.check();
+  ReportArguments& report = arguments.report;
+  report.open(arguments.data, {}, {model_path}, arguments.reading.runtime);
   OutputFile output("-");
   Progress progress;
   progress.begin("Evaluating");
   const TrainedModel model = load_model(model_path, arguments.reading.runtime);
   const EncodedTable rows = arguments.read(model, Labels::required);
   const Evaluation evaluation{evaluate(model, rows, arguments.reading.runtime), rows.notes};
+  if (report.wanted()) report.save(evaluation_html(model, evaluation, rows, report.options()));
   progress.finish();
 
   if (arguments.json) {
@@ -110,6 +115,7 @@ Command evaluate_command() {
                       "  ogive evaluate a9a.json a9a.t.gz --json",
                   .arguments = {json_argument(arguments->json)},
                   .run = [arguments] { return run_evaluate(*arguments); }};
+  arguments->report.add_to(command);
   arguments->add_to(command);
   return command;
 }

@@ -14,7 +14,7 @@ LATE_HEADERS = {
     "engine/workflow": (
         "compare_models estimate_table export model_file model_options predict train trained_model"
     ),
-    "engine/report": "report",
+    "engine/report": "html_report report",
 }
 
 

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <ogive/predict.h>
 
 #include <cmath>
 
@@ -37,6 +38,15 @@ std::string loss_name(const TrainedModel& model) { return model.classes.empty() 
 
 Index rows_of(const Metrics& metrics) {
   return std::visit([](const auto& which) { return which.rows; }, metrics);
+}
+
+Evaluation evaluate_training(const Training& training, const EncodedTable& rows,
+                             const RuntimeOptions& runtime) {
+  Evaluation evaluation{evaluate(training.model, rows, runtime), rows.notes};
+  for (const TrainedModel& model : training.path) {
+    evaluation.along_path.push_back(evaluate(model, rows, runtime, /*detailed=*/false));
+  }
+  return evaluation;
 }
 
 NamedMetrics known_metrics(const TrainedModel& model, const std::optional<Evaluation>& test) {

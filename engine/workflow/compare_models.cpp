@@ -58,7 +58,8 @@ void require_numbers(const Candidate& candidate, const TrainingData& data) {
 
 }  // namespace
 
-ModelComparison compare_models(const Table& table, const TrainOptions& options) {
+ModelComparison compare_models(const Table& table, const TrainOptions& options,
+                               const ModelObserver& observe) {
   ModelComparison comparison{.folds = options.tuning.folds.value_or(5)};
   if (comparison.folds < 2) throw OptionError("--cv needs at least 2 folds");
   if (options.model.fractional_labels)
@@ -91,6 +92,7 @@ ModelComparison compare_models(const Table& table, const TrainOptions& options) 
       if (candidate.model == kGaussian) require_numbers(candidate, *data);
       TrainedModel model = train(*data, chosen).model;
       chosen.model = model.options;
+      if (observe) observe(run.name, model, data->rows, /*fold=*/false);
       run.held_out = held_out(*data, chosen, comparison.folds);
       run.model = std::move(model);
     };

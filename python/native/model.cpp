@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string_view.h>
+#include <ogive/html_report.h>
 #include <ogive/model_file.h>
 #include <ogive/predict.h>
 #include <ogive/report.h>
@@ -129,6 +130,28 @@ std::string report(const Model& model, const std::optional<nb::tuple>& rows, int
   return training_text({.model = model.trained, .notes = model.notes}, test);
 }
 
+// `tested` says that the rows are not those of the fit, as far as is known.
+std::string html_of(const Model& model, const std::optional<nb::tuple>& given, bool tested,
+                    const Names& plot, const std::vector<Model>& path, int threads) {
+  std::optional<Rows> borrowed;
+  if (given) borrowed.emplace(*given);
+  const EncodedTable rows = borrowed ? borrowed->data.rows : EncodedTable{};
+  ReportOptions options{.plot = plot, .runtime = {.threads = threads}};
+  Training training{.model = model.trained, .notes = model.notes};
+  for (const Model& fit : path) training.path.push_back(fit.trained);
+  return unlocked(options.runtime, [&] {
+    std::optional<Evaluation> test;
+    if (given && tested) {
+      test = evaluate_training(training, rows, options.runtime);
+    } else if (given) {
+      for (TrainedModel& fit : training.path)
+        fit.training_metrics = evaluate(fit, rows, options.runtime, false);
+      training.model.training_metrics = evaluate(training.model, rows, options.runtime, false);
+    }
+    return training_html(training, rows, options, test);
+  });
+}
+
 nb::dict options_of(const Model& model) {
   const ModelOptions& options = model.trained.options;
   nb::dict fields;
@@ -207,6 +230,7 @@ void bind_model(nb::module_& module) {
            })
       .def("validate", [](const Model& model) { model.trained.validate(); })
       .def("report", report, nb::arg().none(), nb::arg())
+      .def("html", html_of, nb::arg().none(), nb::arg(), nb::arg(), nb::arg(), nb::arg())
       .def("save",
            [](const Model& model, const nb::bytes& path) {
              RuntimeOptions runtime;
@@ -215,6 +239,9 @@ void bind_model(nb::module_& module) {
            })
       .def("__getstate__", state_of)
       .def("__setstate__", restore);
+  module.def("save_report", [](std::string_view html, const nb::bytes& path) {
+    save_report(html, std::string(path.c_str(), path.size()));
+  });
   module.def("load", [](const nb::bytes& path) {
     RuntimeOptions runtime;
     const std::string name(path.c_str(), path.size());

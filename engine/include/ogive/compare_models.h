@@ -3,6 +3,7 @@
 
 #include <ogive/train.h>
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,8 +26,14 @@ struct ModelComparison {
   Notes notes = {};
 };
 
+/// Sees each model with all the rows that it was fitted to, and then each fold's model with rows in
+/// which only that fold has weight.
+using ModelObserver = std::function<void(const std::string& name, const TrainedModel& model,
+                                         const EncodedTable& rows, bool fold)>;
+
 /// Compares the classifiers, or the regressions if `options` names one. Each option goes to the
 /// models that take it, and `options.tuning.folds` defaults to 5. Throws what the first model does.
-ModelComparison compare_models(const Table& table, const TrainOptions& options);
+ModelComparison compare_models(const Table& table, const TrainOptions& options,
+                               const ModelObserver& observe = {});
 
 }  // namespace ogive

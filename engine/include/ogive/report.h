@@ -18,6 +18,10 @@ struct Evaluation {
   std::vector<Metrics> along_path = {};
 };
 
+/// The metrics of the model, and of each along its path.
+Evaluation evaluate_training(const Training& training, const EncodedTable& rows,
+                             const RuntimeOptions& runtime = {});
+
 std::string training_text(const Training& training, const std::optional<Evaluation>& test = {});
 /// As `training_text`, with every term of a regression listed.
 std::string summary_text(const Training& training, const std::optional<Evaluation>& test = {});

@@ -1,0 +1,101 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/report/html/page_sections.h"
+#include "engine/report/sections.h"
+
+namespace ogive {
+namespace {
+
+using namespace html;
+
+// Up to seven models share the page's time.
+constexpr double kEffort = 1.0 / 7;
+// Once a model's sample holds this many numbers, more folds would add only time.
+constexpr std::size_t kEnoughNumbers = 120'000;
+
+// The last of `models` is the one whose folds are coming in.
+void add_fold(const std::string& name, const TrainedModel& model, const Dataset& fold,
+              std::vector<NamedSample>& models) {
+  const bool begun = !models.empty() && models.back().name == name;
+  if (begun &&
+      (!models.back().sample.complete || models.back().sample.records.size() > kEnoughNumbers)) {
+    models.back().sample.complete = false;
+    return;
+  }
+  Sample sample = take_sample(model, fold, take_census(model, fold, /*terms=*/false), {}, kEffort);
+  if (!begun) return models.push_back({name, std::move(sample)});
+  Sample& all = models.back().sample;
+  all.records.insert(all.records.end(), sample.records.begin(), sample.records.end());
+  all.complete = sample.complete;
+}
+
+Section held_out_figures(const ModelComparison& comparison, std::vector<NamedSample> models,
+                         const Executor& executor) {
+  std::erase_if(models, [&](const NamedSample& one) {
+    return !std::ranges::find(comparison.runs, one.name, &ModelRun::name)->model;
+  });
+  if (models.empty()) return {};
+  const TrainedModel& first = *comparison.runs.front().model;
+  const bool all =
+      std::ranges::all_of(models, [](const NamedSample& one) { return one.sample.complete; });
+  return {"Held-out predictions",
+          note(fmt::format("On {} rows, each predicted by the fit that did not see it.",
+                           all ? "all" : "a random sample of the")) +
+              (first.classes.empty() ? residual_galleries(first, models[0].sample)
+                                     : gallery(class_figures(first.classes, models, executor)))};
+}
+
+Section surfaces(const ModelComparison& comparison, const Survey& found) {
+  const TrainedModel& first = *comparison.runs.front().model;
+  if (found.plane.dots.empty()) return {};
+  std::string figures;
+  for (const ModelRun& run : comparison.runs) {
+    if (!run.model) continue;
+    figures += figure_of(run.name, surface_of(*run.model, found.plane, found.census, kEffort), {},
+                         others_caption(*run.model, found.plane));
+  }
+  return {surface_title(first), note(surface_caption(first, found.plane)) +
+                                    legend_of(found.plane.legend) +
+                                    gallery(figures, /*small=*/true)};
+}
+
+}  // namespace
+
+std::string comparison_html(const SolverComparison& comparison, const EncodedTable& rows,
+                            const ReportOptions& options) {
+  const TrainedModel& model = comparison.best.model;
+  const Executor executor(options.runtime);
+  const Survey found = survey(model, rows, options, executor);
+  return page(title_of("Solvers compared", options),
+              {summary_section(&model, evaluation_facts(model, comparison.best.notes), options),
+               {"Solvers", html_of(comparison_section(comparison))},
+               {"Convergence", convergence_gallery(comparison)},
+               {"Best fit", html_of(metrics_section(model, known_metrics(model, {}))) +
+                                coefficient_tables(model, found.census)},
+               predictions_section(model, found.sample, nullptr, options, executor),
+               surface_section(model, found, options)});
+}
+
+ReportedComparison compare_models_html(const Table& table, const TrainOptions& training,
+                                       const ReportOptions& options) {
+  options.validate();
+  const Executor executor(options.runtime);
+  std::optional<Survey> first;
+  std::vector<NamedSample> held_out;
+  ModelComparison comparison = compare_models(
+      table, training,
+      [&](const std::string& name, const TrainedModel& model, const EncodedTable& rows, bool fold) {
+        if (fold) add_fold(name, model, dataset_of(rows, executor), held_out);
+        if (!first) first = survey(model, rows, options, executor, kEffort);
+      });
+  std::string text = page(title_of("Models compared", options),
+                          {summary_section(nullptr, comparison_facts(comparison), options),
+                           {"Models", html_of(comparison_section(comparison))},
+                           held_out_figures(comparison, std::move(held_out), executor),
+                           surfaces(comparison, first.value())});
+  return {std::move(comparison), std::move(text)};
+}
+
+}  // namespace ogive

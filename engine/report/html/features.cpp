@@ -1,0 +1,156 @@
+#include "engine/report/html/features.h"
+
+#include <fmt/core.h>
+#include <ogive/errors.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "engine/table/wording.h"
+
+namespace ogive::html {
+namespace {
+
+// An axis has room for this many names.
+constexpr Index kMostLevels = 20;
+constexpr Index kMostLevelsUnasked = 8;
+
+Encoder encoder_of(const TrainedModel& model) {
+  if (model.encoder) return *model.encoder;
+  return Encoder(
+      {.task = Task::unlabelled, .feature_indices = {{.count = model.predictor->columns()}}});
+}
+
+bool is_one_feature(const TermBlock& block) {
+  return block.source >= 0 && block.kind != ColumnKind::words;
+}
+
+Feature feature_at(const Encoder& encoder, Index term) {
+  const Encoding& encoding = encoder.encoding();
+  const TermBlock& block = *std::ranges::find_if(
+      encoder.blocks(), [&](const TermBlock& one) { return term < one.first + one.count; });
+  if (block.source < 0) return {std::to_string(encoding.feature_indices->of_column(term)), term};
+  const ColumnEncoding& column = encoding.columns[block.source];
+  if (!is_one_feature(block)) return {column.name + ":" + column.levels[term - block.first], term};
+  const bool spread = block.kind == ColumnKind::category && encoding.form != Form::codes;
+  return {.name = column.name,
+          .first = block.first,
+          .count = block.count,
+          .levels = block.kind == ColumnKind::category ? column.levels : Texts{},
+          .first_level = spread ? static_cast<Index>(encoding.form == Form::baseline) : -1,
+          .marks_missing = column.has_missing && encoding.form != Form::codes,
+          .dates = !column.date_format.empty()};
+}
+
+// Of the terms from `first` to `end`, which are one feature.
+double strength(const TrainedModel& model, const Census& census, Index first, Index end,
+                bool spread) {
+  const Coefficients* coefficients = model.predictor->coefficients();
+  double sum = 0;
+  if (coefficients == nullptr) {
+    const bool levels = census.starts[first + 1] - census.starts[first] > 1;
+    for (Index slot = census.starts[first]; slot < census.starts[first + 1]; ++slot) {
+      sum += census.separations.empty()
+                 ? 0
+                 : census.separations[slot] * (levels ? 1 - census.means[slot] : 1);
+    }
+    return sum;
+  }
+  if (!spread && census.deviations[first] == 0) return 0;
+  const Index outputs = coefficients->outputs();
+  const Index columns = coefficients->columns();
+  // What all classes' scores have in common changes no probability.
+  Vector common(spread ? end - first : 1);
+  for (Index at = 0; at < std::ssize(common) && model.classes.size() > 2; ++at) {
+    for (Index k = 0; k < outputs; ++k)
+      common[at] += coefficients->weights[k * columns + first + at];
+    common[at] /= static_cast<double>(outputs);
+  }
+  for (Index k = 0; k < (model.classes.empty() ? 1 : outputs); ++k) {
+    double mean = 0;
+    for (Index at = 0; at < std::ssize(common); ++at) {
+      const double weight = coefficients->weights[k * columns + first + at] - common[at];
+      const double effect = weight * census.deviations[first];
+      sum += spread ? weight * weight * census.means[first + at] : effect * effect;
+      mean += spread ? weight * census.means[first + at] : 0;
+    }
+    sum -= mean * mean;
+  }
+  return sum;
+}
+
+}  // namespace
+
+double Feature::value_in(const MatrixView& x, Index row) const {
+  double value = 0;
+  bool missing = false;
+  const auto see = [&](Index /*row*/, Index term, double entry) {
+    if (term < first || term >= first + count || entry == 0) return;
+    if (marks_missing && term == first + count - 1) {
+      missing = true;
+    } else {
+      value += first_level < 0 ? entry : static_cast<double>(first_level + term - first);
+    }
+  };
+  if (x.is_sparse()) kernels::for_each_entry(x, {row, 1}, see);
+  for (Index term = first; term < first + count && !x.is_sparse(); ++term) {
+    see(row, term, kernels::element(x, row, term));
+  }
+  return missing ? std::numeric_limits<double>::quiet_NaN() : value;
+}
+
+Feature find_feature(const Encoder& encoder, const std::string& name) {
+  const auto refuse = [&](std::string_view why) {
+    return OptionError(fmt::format("--plot: {} {}", in_quotes(name), why));
+  };
+  const Texts terms = encoder.term_names();
+  Index term = std::ranges::find(terms, name) - terms.begin();
+  if (term == std::ssize(terms)) {
+    if (encoder.encoding().feature_indices) throw refuse("is not the index of a feature");
+    Table table{.has_header = encoder.encoding().has_header};
+    for (const ColumnEncoding& column : encoder.encoding().columns) {
+      table.columns.push_back({column.name});
+    }
+    const auto block = std::ranges::find(encoder.blocks(), table.find(name), &TermBlock::source);
+    if (block == encoder.blocks().end() || block->count == 0) throw refuse("is not a feature");
+    if (!is_one_feature(*block)) throw refuse("is text; name one word of it, as COLUMN:WORD");
+    term = block->first;
+  }
+  Feature feature = feature_at(encoder, term);
+  if (std::ssize(feature.levels) <= kMostLevels) return feature;
+  throw refuse(fmt::format("has more than the {} levels that an axis can show", kMostLevels));
+}
+
+Feature find_feature(const TrainedModel& model, const std::string& name) {
+  return find_feature(encoder_of(model), name);
+}
+
+std::vector<Feature> choose_features(const TrainedModel& model, const Census& census,
+                                     const Texts& names) {
+  const Encoder encoder = encoder_of(model);
+  std::vector<Feature> features;
+  for (const std::string& name : names) features.push_back(find_feature(encoder, name));
+  if (!names.empty()) return features;
+
+  std::vector<std::pair<double, Index>> ranked;
+  for (const TermBlock& block : encoder.blocks()) {
+    if (block.levels > kMostLevelsUnasked || block.levels == 1) continue;
+    const Index step = is_one_feature(block) ? block.count : 1;
+    const bool spread = block.levels > 0 && encoder.encoding().form != Form::codes;
+    for (Index term = block.first; term < block.first + block.count; term += step) {
+      const double found = strength(model, census, term, term + step, spread);
+      ranked.emplace_back(std::isnan(found) ? 0 : -found, term);
+    }
+  }
+  const Index count = std::min<Index>(std::ssize(ranked), 2);
+  std::ranges::partial_sort(ranked, ranked.begin() + count);
+  for (Index at = 0; at < count; ++at) features.push_back(feature_at(encoder, ranked[at].second));
+  // Levels have more room for their names on the upright axis.
+  if (count == 2 && features[0].levels.size() > features[1].levels.size()) {
+    std::swap(features[0], features[1]);
+  }
+  return features;
+}
+
+}  // namespace ogive::html

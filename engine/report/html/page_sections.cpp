@@ -1,0 +1,97 @@
+#include "engine/report/html/page_sections.h"
+
+#include <fmt/core.h>
+#include <ogive/errors.h>
+
+namespace ogive::html {
+namespace {
+
+ClassificationMetrics metrics_of(const Sample& sample, const RuntimeOptions& runtime) {
+  const auto field = [&](Index first, Index count) {
+    return MatrixView::strided(sample.records.data() + first, sample.size(), count, sample.stride(),
+                               1);
+  };
+  return classification_metrics(
+      field(Sample::kFirstLabel + 1, sample.outputs), field(Sample::kFirstLabel, 1),
+      {.row_weights = field(0, 1), .runtime = {runtime.threads, runtime.executor}});
+}
+
+std::string rows_note(const Sample& sample, std::string_view which) {
+  if (sample.complete)
+    return note(fmt::format("On all {} {} rows.", grouped(sample.source_rows), which));
+  return note(
+      fmt::format("On a random sample of {} of the {} {} rows, weighted to stand for them all.",
+                  grouped(sample.size()), grouped(sample.source_rows), which));
+}
+
+}  // namespace
+
+Dataset dataset_of(const EncodedTable& rows, const Executor& executor) {
+  return {{rows.x, rows.y, rows.weights, rows.offsets}, executor};
+}
+
+Survey survey(const TrainedModel& model, const EncodedTable& rows, const ReportOptions& options,
+              const Executor& executor, double effort) {
+  options.validate();
+  if (rows.y.absent() && !options.runtime.ranks) return {};
+  const Dataset data = dataset_of(rows, executor);
+  const Index targets = model.classes.empty() ? model.predictor->outputs() : 1;
+  if (rows.x.columns != model.predictor->columns() || rows.y.columns < targets) {
+    throw InputError(
+        fmt::format("the rows have {} features and {} labels, but the model has {} and {}",
+                    rows.x.columns, rows.y.columns, model.predictor->columns(), targets));
+  }
+  Survey found{take_census(model, data, /*terms=*/true)};
+  std::vector<Feature> features = choose_features(model, found.census, options.plot);
+  found.sample = take_sample(model, data, found.census, features, effort);
+  found.plane = lay_out(model, found.sample, std::move(features));
+  // A category cannot be held at 0, and a table's other columns are few enough to marginalise.
+  found.plane.sparse = rows.x.is_sparse() && model.predictor->columns() > 100;
+  return found;
+}
+
+Section predictions_section(const TrainedModel& model, const Sample& sample, const Metrics* exact,
+                            const ReportOptions& options, const Executor& executor) {
+  const char* title = model.classes.empty() ? "Residuals" : "Predictions";
+  if (sample.size() == 0) return {title, ""};
+  const std::string rows = rows_note(sample, exact != nullptr ? "test" : "training");
+  if (model.classes.empty()) return {title, rows + residual_galleries(model, sample)};
+  const auto* known = std::get_if<ClassificationMetrics>(exact);
+  const std::string confusion =
+      known != nullptr
+          ? confusion_figure(model, *known, false)
+          : confusion_figure(model, metrics_of(sample, options.runtime), !sample.complete);
+  return {title, rows + gallery(class_figures(model, sample, executor) + confusion)};
+}
+
+const char* surface_title(const TrainedModel& model) {
+  return model.classes.empty() ? "Fitted surface" : "Decision boundary";
+}
+
+Section surface_section(const TrainedModel& model, const Survey& found,
+                        const ReportOptions& options) {
+  const Plane& plane = found.plane;
+  const std::string svg = surface_of(model, plane, found.census);
+  if (svg.empty()) return {};
+  const std::string others = others_caption(model, plane);
+  const bool chosen = options.plot.empty() && !others.empty() && plane.features.size() == 2;
+  return {surface_title(model),
+          gallery(figure_of(chosen ? "The two strongest features" : "Over the rows", svg,
+                            plane.legend, surface_caption(model, plane) + others))};
+}
+
+Section summary_section(const TrainedModel* model, Facts facts, const ReportOptions& options) {
+  if (!options.test_name.empty()) facts.insert(facts.begin(), {"Test data", options.test_name});
+  if (!options.data_name.empty()) facts.insert(facts.begin(), {"Data", options.data_name});
+  const bool failed = model != nullptr && model->summary && !model->summary->converged();
+  return {"Summary", (failed ? "<p class=warn><b>The fit did not converge:</b> " +
+                                   escaped(model->summary->reason) + "</p>"
+                             : "") +
+                         html_of(facts)};
+}
+
+std::string title_of(std::string title, const ReportOptions& options) {
+  return options.data_name.empty() ? title : title + ": " + options.data_name;
+}
+
+}  // namespace ogive::html
