@@ -93,7 +93,10 @@ ModelComparison compare_models(const Table& table, const TrainOptions& options,
       TrainedModel model = train(*data, chosen).model;
       chosen.model = model.options;
       if (observe) observe(run.name, model, data->rows, /*fold=*/false);
-      run.held_out = held_out(*data, chosen, comparison.folds);
+      run.held_out = held_out(*data, chosen, comparison.folds,
+                              [&](const TrainedModel& fit, const EncodedTable& rows) {
+                                if (observe) observe(run.name, fit, rows, /*fold=*/true);
+                              });
       run.model = std::move(model);
     };
     try {

@@ -10,7 +10,8 @@
 
 namespace ogive {
 
-HeldOut held_out(const TrainingData& data, const TrainOptions& options, Index folds) {
+HeldOut held_out(const TrainingData& data, const TrainOptions& options, Index folds,
+                 const std::function<void(const TrainedModel&, const EncodedTable&)>& on_fold) {
   const Index rows = data.rows.x.rows;
   const Peers peers(options.solver.runtime);
   Buffer<double> weights(rows, 1);
@@ -38,6 +39,7 @@ HeldOut held_out(const TrainingData& data, const TrainOptions& options, Index fo
     model.classes = data.classes;
     for (Index row = 0; row < rows; ++row) kept[row] = weights[row] - kept[row];
     const Metrics metrics = evaluate(model, part.rows, options.solver.runtime, /*detailed=*/false);
+    if (on_fold) on_fold(model, part.rows);
     const auto* scores = std::get_if<ClassificationMetrics>(&metrics);
     const double weight = peers.merge({std::accumulate(kept.begin(), kept.end(), 0.0)})[0];
     losses.push_back(scores != nullptr ? scores->nll : std::get<RegressionMetrics>(metrics).mse);
