@@ -80,7 +80,7 @@ class LinearEstimator(Estimator):
         `folds` is their number, or each row's fold, from 0.
         """
         assignment = None if np.isscalar(folds) else numbers(folds, "folds")
-        count = folds if assignment is None else int(assignment.max()) + 1
+        count = folds if assignment is None else int(assignment.max(initial=1)) + 1
         tuning = {"cv": count, "c_values": c_values, "c_count": c_count, "c_span": c_span}
         base, rows, context, (model, *scores, converged) = self._tune(
             lambda rows, options: _core.cross_validate(rows, options, assignment),

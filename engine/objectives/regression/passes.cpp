@@ -152,12 +152,12 @@ Point moments_pass(const Problem& problem, Vector x, Moments& moments, bool guar
     job.square_sums = outputs;
     job.totals = partial.data();
     RowLoss loss(problem);
-    Random random(shard.origin + shard.rows[0]);
     run_sweep(job, shard, [&](const Block& block) {
       partial.back() += loss.evaluate(shard, block, true);
       if (guarded) loss.guard(block);
       for (Index row = 0; row < block.rows.count; ++row) {
-        const double jitter = 1 + 1e-3 * random.uniform();
+        // By the row's number, so that a path's default C does not depend on how rows are shared.
+        const double jitter = 1 + 1e-3 * Random(0, shard.origin + block.rows[row]).uniform();
         for (Index k = 0, at = row; k < outputs; ++k, at += kBlockStride) {
           block.factors[outputs * kBlockStride + at] =
               block.factors[2 * outputs * kBlockStride + at] = jitter * loss.curvatures()[at];
