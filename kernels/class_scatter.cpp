@@ -9,76 +9,19 @@
 #define HWY_TARGET_INCLUDE "kernels/class_scatter.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/simd-inl.h"
+#include "kernels/scatter-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ogive::kernels::HWY_NAMESPACE {
 namespace {
 
-// A tile of four lines by three vectors fills AVX2's registers.
-constexpr Index kLines = 4;
-constexpr Index kVectors = 3;
-
-// Input that is fetched into L2, `step` bytes for each row of each tile.
-struct Lookahead {
-  const char* next = nullptr;
-  Index step = 0;
-};
-
-template <Index kCount>
-HWY_INLINE void add_tile(const double* buffer, Index rows, Index run, Index line, Index column,
-                         double* products, Lookahead& ahead) {
-  Vec sums[kLines][kCount];
-  HWY_UNROLL(12)
-  for (Index at = 0; at < kLines * kCount; ++at) sums[at / kCount][at % kCount] = zero();
-  const char* next = ahead.next;
-  for (const double* z = buffer; z < buffer + rows * run; z += run, next += ahead.step) {
-    __builtin_prefetch(next, 0, 2);
-    Vec values[kCount];
-    for (Index v = 0; v < kCount; ++v) values[v] = load(z + column + v * kLanes);
-    HWY_UNROLL(12)
-    for (Index at = 0; at < kLines * kCount; ++at) {
-      Vec& sum = sums[at / kCount][at % kCount];
-      sum = hn::MulAdd(broadcast(z[line + at / kCount]), values[at % kCount], sum);
-    }
-  }
-  ahead.next = next;
-  HWY_UNROLL(12)
-  for (Index at = 0; at < kLines * kCount; ++at) {
-    double* total = products + (line + at / kCount) * run + column + at % kCount * kLanes;
-    store(load(total) + sums[at / kCount][at % kCount], total);
-  }
-}
-
-HWY_NOINLINE void empty_buffer(Index columns, double* own, Lookahead ahead) {
+void empty_buffer(Index columns, double* own, Lookahead ahead) {
   const ScatterLayout at(columns);
-  const auto rows = std::bit_cast<Index>(own[at.waiting]);
-  const double* buffer = own + at.buffer;
+  const RootedRows rows{own + at.buffer, own + at.roots, std::bit_cast<Index>(own[at.waiting]),
+                        columns, at.run};
   own[at.waiting] = 0;
-  for (Index line = 0; line < columns; line += kLines) {
-    for (Index column = line / kLanes * kLanes; column < columns;) {
-      const Index left = (columns - column + kLanes - 1) / kLanes;
-      // Four vectors go as two and two, since a tile of one waits on its own sums.
-      const Index count = left == kVectors + 1 ? 2 : std::min(left, kVectors);
-      with_constant<kVectors>(count, [&](auto vectors) HWY_ATTR {
-        add_tile<vectors()>(buffer, rows, at.run, line, column, own + at.products, ahead);
-      });
-      column += count * kLanes;
-    }
-  }
-  for (Index column = 0; column < columns; column += kLanes) {
-    const auto term = [&](Index row, Vec sum) HWY_ATTR {
-      return hn::MulAdd(broadcast(own[at.roots + row]), load(buffer + row * at.run + column), sum);
-    };
-    Vec sum0 = load(own + at.sums + column), sum1 = zero(), sum2 = zero(), sum3 = zero();
-    Index row = 0;
-    for (; row + 4 <= rows; row += 4) {
-      sum0 = term(row, sum0), sum1 = term(row + 1, sum1);
-      sum2 = term(row + 2, sum2), sum3 = term(row + 3, sum3);
-    }
-    for (; row < rows; ++row) sum0 = term(row, sum0);
-    store((sum0 + sum1) + (sum2 + sum3), own + at.sums + column);
-  }
+  add_products(rows, own + at.products, at.run, ahead);
+  add_sums(rows, own + at.sums);
 }
 
 template <class T>
@@ -87,9 +30,8 @@ void scatter_of(const T* values, const ClassRows tile, double* classes) {
   const Index stride = tile.rows.row_stride;
   const ScatterLayout at(columns);
   // Buffers fill at uneven times, so each fetches twice the rows that it takes on average.
-  const Index tiles =
-      columns * columns / (2 * kLines * kVectors * kLanes) + columns / (2 * kLines) + 1;
-  const Index step = std::min<Index>(2 * stride * Index{sizeof(T)} / tiles, 64);
+
+  const Index step = std::min<Index>(2 * stride * Index{sizeof(T)} / scatter_tiles(columns), 64);
   for (Index row = 0; row < tile.rows.rows; ++row) {
     if (tile.weights != nullptr && tile.weights[row] == 0) continue;
     const double root = tile.weights == nullptr ? 1 : std::sqrt(tile.weights[row]);

@@ -50,10 +50,12 @@ class RowTiles {
 
   HWY_INLINE void score(Index first, double* scores) {
     for (Index row = first; row < first + kRows; row += kTile) {
-      dot_tile<1, kTile>(lines_, row, weights_, 0, scores, 0, fetcher_);
-      if (square_weights_ == nullptr) continue;
-      Fetcher idle{reinterpret_cast<std::uintptr_t>(scores), 0};
-      dot_tile<1, kTile>(lines_.squared(), row, square_weights_, 0, scores + kBlockStride, 0, idle);
+      if (square_weights_ == nullptr) {
+        dot_tile<1, kTile>(lines_, row, weights_, 0, scores, 0, fetcher_);
+      } else {
+        dot_tile<2, kTile, true>(lines_, row, weights_, square_weights_ - weights_, scores,
+                                 kBlockStride, fetcher_);
+      }
     }
   }
 
@@ -201,7 +203,7 @@ HWY_NOINLINE HWY_FLATTEN void sweep_block(const Tiles& given_tiles, const LossBl
 }
 
 template <class Tiles, class T>
-double sweep_tiles(const Sweep& job, const T* values, RowSet rows, bool squared, double* scratch,
+double sweep_tiles(Sweep job, const T* values, RowSet rows, bool squared, double* scratch,
                    const std::function<LossBlock(const Block&)>& prepare,
                    const BlockFunction& inspect) {
   const Index columns = job.features.columns;
@@ -209,6 +211,13 @@ double sweep_tiles(const Sweep& job, const T* values, RowSet rows, bool squared,
   double* const totals = scratch + block_scratch(job);
   std::fill_n(totals, (columns + 2) * kLanes + columns, 0.0);
   const double* const centre = job.centre != nullptr ? job.centre : totals + (columns + 2) * kLanes;
+  if (job.square_weights != nullptr) {
+    // A tile reads both sets of weights from one array.
+    double* const both = totals + (columns + 2) * kLanes + columns;
+    std::copy_n(job.square_weights, columns, std::copy_n(job.weights, columns, both));
+    job.weights = both;
+    job.square_weights = both + columns;
+  }
   LossSum loss;
   for (Index position = 0; position < rows.count; position += kBlockRows) {
     const Block block = block_in(scratch, job, rows.part(position, kBlockRows));
@@ -258,7 +267,7 @@ HWY_EXPORT(fused_sweep);
 bool can_fuse(const Sweep& job, RowSet rows) { return HWY_DYNAMIC_DISPATCH(can_fuse)(job, rows); }
 
 Index fused_scratch(const Sweep& job) {
-  return block_scratch(job) + (job.features.columns + 2) * (kPadding + 1);
+  return block_scratch(job) + (job.features.columns + 2) * (kPadding + 3);
 }
 
 double fused_sweep(const Sweep& job, RowSet rows, bool squared, double* scratch,

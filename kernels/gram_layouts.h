@@ -1,4 +1,4 @@
-// The two forms of `add_gram`.
+// The forms of `add_gram`.
 #pragma once
 
 #include "kernels/gram.h"
@@ -22,6 +22,7 @@ inline double weight_of(const Gram& job, Index matrix, Index position) {
 }
 
 void add_dense_gram(const Gram& job, RowSet rows, double* scratch);
+void add_narrow_gram(const Gram& job, RowSet rows, double* scratch);
 void add_sparse_gram(const Gram& job, RowSet rows, double* scratch);
 
 }  // namespace ogive::kernels

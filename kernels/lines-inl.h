@@ -100,7 +100,8 @@ HWY_INLINE void add_four_sums(D d, V a, V b, V c, V e, double* out) {
   for (const V& vector : {a, b, c, e}) *out++ += hn::GetLane(hn::SumOfLanes(d, vector));
 }
 
-template <Index kOutputs, Index kLines, class Block, class Fetcher>
+/// With `kLastSquared`, the last output takes the block's squares.
+template <Index kOutputs, Index kLines, bool kLastSquared = false, class Block, class Fetcher>
 HWY_INLINE void dot_tile(const Block& block, Index line, const double* vectors, Index vector_stride,
                          double* out, Index out_stride, Fetcher& prefetcher) {
   Vec sums[kOutputs][kLines];
@@ -118,7 +119,8 @@ HWY_INLINE void dot_tile(const Block& block, Index line, const double* vectors, 
       const Vec value = block.at(line + row, place);
       HWY_UNROLL(5)
       for (Index k = 0; k < kOutputs; ++k) {
-        sums[k][row] = hn::MulAdd(value, factors[k], sums[k][row]);
+        const Vec term = kLastSquared && k == kOutputs - 1 ? value * value : value;
+        sums[k][row] = hn::MulAdd(term, factors[k], sums[k][row]);
       }
     }
   };

@@ -156,23 +156,19 @@ double sweep_error(const Case& data, Random& random, Index outputs, Index sums, 
   return seen == data.rows.count ? static_cast<double>(error) : INFINITY;
 }
 
-double gram_error(const Case& data, Random& random, bool floats, bool subset) {
+double gram_error(const Case& data, Random& random, bool floats, bool subset, Index matrices = 2) {
   std::vector<Index> chosen;
   for (Index column = 0; column < data.view.columns; ++column) {
     if (!subset || column == 0 || random.below(2) == 0) chosen.push_back(column);
   }
-  const Vector weights = random_vector(random, 2 * data.rows.count);
+  Vector weights = random_vector(random, matrices * data.rows.count);
+  // A lone matrix whose weights are not negative has a kernel of its own.
+  for (double& weight : weights) weight = matrices == 1 ? std::abs(weight) : weight;
   Vector scales(chosen.size() + 1);
   for (double& scale : scales) scale = std::exp(8 * random.uniform() - 4);
-  Gram job{data.view,
-           data.centre,
-           subset ? chosen.data() : nullptr,
-           std::ssize(chosen),
-           random.below(4) > 0,
-           floats ? scales.data() : nullptr,
-           2,
-           weights.data(),
-           data.rows.count};
+  Gram job{data.view,          data.centre,         subset ? chosen.data() : nullptr,
+           std::ssize(chosen), random.below(4) > 0, floats ? scales.data() : nullptr,
+           matrices,           weights.data(),      data.rows.count};
   const Index stride = gram_stride(job.terms());
   Vector totals(2 * stride * stride, 1);
   job.totals = totals.data();
@@ -183,7 +179,7 @@ double gram_error(const Case& data, Random& random, bool floats, bool subset) {
   std::vector<long double> z(chosen.size() + 1, 1);
   for (Index position = 0; position < data.rows.count; ++position) {
     for (Index a = 0; a < job.columns(); ++a) z[a] = data.centred(data.rows[position], chosen[a]);
-    for (Index m = 0; m < 2; ++m) {
+    for (Index m = 0; m < matrices; ++m) {
       for (Index a = 0; a < job.terms(); ++a) {
         const long double factor = weights[m * data.rows.count + position] * z[a];
         for (Index b = a; b < job.terms(); ++b)
@@ -212,10 +208,41 @@ TEST_P(Products, SweepMatchesPlainSums) {
   });
 }
 
+// With so many columns, the kernel looks ahead in the indices to fetch weights.
+TEST_P(Products, UnusedSparseColumnsChangeNothing) {
+  constexpr Index kUsed = 40;
+  constexpr Index kAll = 150'000;
+  Random random(2);
+  const Vector weights = random_vector(random, 5 * kAll);
+  for_each_sparse_form<double, std::int32_t>(300, kUsed, random, [&](const Case& data) {
+    for (const Index outputs : {1, 5}) {
+      const auto totals_with = [&](Index columns) {
+        Sweep job{.features = data.view,
+                  .scores = {outputs, columns, true},
+                  .weights = weights.data(),
+                  .intercepts = weights.data(),
+                  .sums = outputs};
+        job.features.columns = columns;
+        Vector totals(job.total_terms().size());
+        job.totals = totals.data();
+        Buffer<double> scratch(sweep_scratch(job));
+        sweep(job, {0, data.view.rows}, scratch.data(), [&](const Block& block) {
+          std::copy_n(block.scores, outputs * kBlockStride, block.factors);
+        });
+        totals.resize(outputs * kUsed);
+        return totals;
+      };
+      EXPECT_EQ(totals_with(kAll), totals_with(kUsed));
+    }
+  });
+}
+
 TEST_P(Products, GramMatchesPlainSums) {
   for_each_case([&](const Case& data, Random& random) {
     ASSERT_LT(gram_error(data, random, false, false), 2e-13);
     ASSERT_LT(gram_error(data, random, false, true), 2e-13);
+    ASSERT_LT(gram_error(data, random, false, false, 1), 2e-13);
+    ASSERT_LT(gram_error(data, random, false, true, 1), 2e-13);
     ASSERT_LT(gram_error(data, random, true, random.below(2) == 0), 1e-4);
   });
 }

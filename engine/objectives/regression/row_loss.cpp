@@ -32,6 +32,9 @@ kernels::LossBlock RowLoss::prepare(const Shard& shard, const kernels::Block& bl
                         targets.row_stride == 1 && block.rows.picks == nullptr && padded == count &&
                         likelihood_.class_weights.empty();
   if (!in_place) gather_targets(shard, block.rows);
+  // Blocks come in order, too far apart in time for the processor to notice.
+  for (Index row = count; row < 2 * count && in_place; row += kernels::kPadding)
+    __builtin_prefetch(static_cast<const double*>(targets.values) + block.rows.first + row);
   weighted_ = !shard.weights.absent() || !likelihood_.class_weights.empty() || padded > count;
   if (weighted_) {
     std::fill(weights_ + count, weights_ + padded, 0.0);
