@@ -36,6 +36,27 @@ void add_scaled(double factor, const double* source, double* target, Index count
   for (; at < count; ++at) target[at] += factor * source[at];
 }
 
+// All the sources are read side by side, which keeps more of memory busy than one at a time.
+void combine(const double* factors, const double* const* sources, Index terms, double* target,
+             Index count) {
+  constexpr Index kVectors = 4;
+  Index at = 0;
+  for (; at + kVectors * kLanes <= count; at += kVectors * kLanes) {
+    Vec sums[kVectors] = {zero(), zero(), zero(), zero()};
+    for (Index term = 0; term < terms; ++term) {
+      for (Index v = 0; v < kVectors; ++v)
+        sums[v] =
+            hn::MulAdd(broadcast(factors[term]), load(sources[term] + at + v * kLanes), sums[v]);
+    }
+    for (Index v = 0; v < kVectors; ++v) store(sums[v], target + at + v * kLanes);
+  }
+  for (; at < count; ++at) {
+    double sum = 0;
+    for (Index term = 0; term < terms; ++term) sum += factors[term] * sources[term][at];
+    target[at] = sum;
+  }
+}
+
 double sum_where_equal(const double* labels, double label, const double* weights, Index count) {
   const auto matched = [&](Index at) HWY_ATTR {
     return hn::IfThenElseZero(load(labels + at) == broadcast(label),
@@ -58,6 +79,7 @@ namespace ogive::kernels {
 
 HWY_EXPORT(dot);
 HWY_EXPORT(add_scaled);
+HWY_EXPORT(combine);
 HWY_EXPORT(sum_where_equal);
 
 double dot(const double* left, const double* right, Index count) {
@@ -66,6 +88,11 @@ double dot(const double* left, const double* right, Index count) {
 
 void add_scaled(double factor, const double* source, double* target, Index count) {
   HWY_DYNAMIC_DISPATCH(add_scaled)(factor, source, target, count);
+}
+
+void combine(const double* factors, const double* const* sources, Index terms, double* target,
+             Index count) {
+  HWY_DYNAMIC_DISPATCH(combine)(factors, sources, terms, target, count);
 }
 
 double sum_where_equal(const double* labels, double label, const double* weights, Index count) {

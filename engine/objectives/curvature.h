@@ -27,6 +27,7 @@ class Curvature {
 
   /// M^-1 gradient.
   [[nodiscard]] virtual Vector solve(ConstSpan gradient) const = 0;
+  virtual void solve_in_place(Vector& values) const { values = solve(values); }
   /// step' M step, or 0 where that is not known.
   [[nodiscard]] virtual double energy(ConstSpan /*step*/) const { return 0; }
   /// An upper bound on the gap at a point with this gradient, from the prior's curvature alone.

@@ -11,8 +11,8 @@ namespace {
 
 // Elements in a task: some tens of microseconds of work.
 constexpr Index kTaskElements = 1 << 16;
-// Elements that stay in L1 while several vectors pass over them.
-constexpr Index kPieceElements = 1024;
+// Vectors take turns in pieces this short, so that memory serves them all at once.
+constexpr Index kPieceElements = 128;
 constexpr double kNanosecondsPerElement = 0.5;
 
 }  // namespace
@@ -49,21 +49,28 @@ Vector VectorAlgebra::dots(const std::vector<ConstSpan>& lefts, ConstSpan right)
   });
 }
 
-void VectorAlgebra::add(Span target, const std::vector<Scaled>& terms) const {
-  over_ranges(std::ssize(target), std::ssize(terms), 0, [&](Index begin, Index end, Span) {
-    for (Index at = begin; at < end; at += kPieceElements) {
-      for (const Scaled& term : terms) {
-        kernels::add_scaled(term.factor, &term.vector[at], &target[at],
-                            std::min(kPieceElements, end - at));
-      }
+void VectorAlgebra::assign(Span target, const std::vector<Scaled>& terms) const {
+  const Index count = std::ssize(terms);
+  over_ranges(std::ssize(target), count, 0, [&](Index begin, Index end, Span /*sums*/) {
+    Vector factors(count);
+    std::vector<const double*> sources(count);
+    for (Index term = 0; term < count; ++term) {
+      factors[term] = terms[term].factor;
+      sources[term] = terms[term].vector.data() + begin;
     }
+    kernels::combine(factors.data(), sources.data(), count, target.data() + begin, end - begin);
   });
 }
 
-Vector VectorAlgebra::sum(const std::vector<Scaled>& terms) const {
-  Vector result(terms.front().vector.size());
-  add(result, terms);
-  return result;
+void VectorAlgebra::add(Span target, std::vector<Scaled> terms) const {
+  terms.insert(terms.begin(), {1, target});
+  assign(target, terms);
+}
+
+Vector VectorAlgebra::sum(const std::vector<Scaled>& terms, Vector storage) const {
+  storage.resize(terms.front().vector.size());
+  assign(storage, terms);
+  return storage;
 }
 
 double largest_magnitude(ConstSpan values) {

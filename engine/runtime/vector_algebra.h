@@ -24,8 +24,9 @@ class VectorAlgebra {
   /// The product of `right` with each of `lefts`, in one read of it.
   [[nodiscard]] Vector dots(const std::vector<ConstSpan>& lefts, ConstSpan right) const;
   /// target += each term, in one pass over it.
-  void add(Span target, const std::vector<Scaled>& terms) const;
-  [[nodiscard]] Vector sum(const std::vector<Scaled>& terms) const;
+  void add(Span target, std::vector<Scaled> terms) const;
+  /// Making a long vector is serial work, which a spare one in `storage` saves. It may be a term.
+  [[nodiscard]] Vector sum(const std::vector<Scaled>& terms, Vector storage = {}) const;
 
   /// Cuts [0, count) into ranges, and adds up the `results` numbers that `work` gives for each.
   /// `width` is the vector elements that one item stands for.
@@ -33,6 +34,8 @@ class VectorAlgebra {
                      const std::function<void(Index begin, Index end, Span sums)>& work) const;
 
  private:
+  void assign(Span target, const std::vector<Scaled>& terms) const;
+
   const Executor* executor_;
 };
 

@@ -32,7 +32,8 @@ void run_conjugate_gradient(Run& run) {
     if (!next && carry <= 0) return run.give_up();
     last_gradient = run.point.gradient;
     last_gap = estimate.gap;
-    if (!next || preconditioner.advance(std::move(*next))) {
+    if (next) preconditioner.advance(std::move(*next));
+    if (!next || preconditioner.renewed()) {
       direction.clear();
       length = 1;
     }

@@ -110,6 +110,7 @@ std::optional<Verdict> Convergence::judge_trusted(const Point& point,
   const double share = contraction(point, estimate);
   if (verdict(share).kind == Kind::open) return Verdict{Kind::open, estimate.gap};
   if (traits.quadratic) return verdict(share);
+  if (estimate.holds && !estimate.holds()) return Verdict{Kind::open, estimate.gap};
   if (traits.has_free_weights && estimate.trust.nullity > 0) return std::nullopt;
   double reach = std::sqrt(2 * estimate.gap * estimate.trust.leverage);
   if (!(reach <= kMostReach / 2)) reach = objective_.reach(point, estimate.step);
@@ -121,7 +122,7 @@ Verdict Convergence::judge(const Point& point, const Estimate& estimate, bool la
   const double goal = target(point.value);
   const Verdict open{Kind::open, estimate.gap};
   if (estimate.bound <= goal) return {Kind::within_target, estimate.bound};
-  if ((point.value > hopeless_above_ || !estimate.usable) && !last) return open;
+  if (point.value > hopeless_above_ && !last) return open;
   const bool smooth = objective_.non_smooth() == nullptr;
   if (estimate.trust.slack < kInfinity) {
     const std::optional<Verdict> verdict = judge_trusted(point, estimate);

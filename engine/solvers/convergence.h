@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include "engine/objectives/objective.h"
@@ -20,8 +21,9 @@ struct Estimate {
   Curvature::Trust trust = {};
   /// See `Curvature::gap_bound`.
   double bound = kInfinity;
-  /// False where the solver knows its estimate to be wrong, and is about to make a better one.
-  bool usable = true;
+  /// Whether curvature from an earlier point still holds. It may cost a pass, so it is asked only
+  /// when the estimate would end the fit.
+  std::function<bool()> holds = {};
 };
 
 struct Verdict {

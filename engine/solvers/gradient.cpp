@@ -61,7 +61,8 @@ void run_gradient(Run& run) {
       if (!next) return run.give_up();
     }
     const Vector change = run.algebra.sum({{1, next->gradient}, {-1, run.point.gradient}});
-    const bool renewed = preconditioner.advance(std::move(*next));
+    preconditioner.advance(std::move(*next));
+    const bool renewed = preconditioner.renewed();
     const Vector last_direction = std::exchange(direction, preconditioner.descent());
     const Vector slopes = run.algebra.dots({last_direction, direction}, change);
     if (renewed || !(slopes[0] > 0)) {

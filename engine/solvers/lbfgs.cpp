@@ -29,10 +29,19 @@ class Memory {
   [[nodiscard]] bool empty() const { return pairs_.empty(); }
   void clear() { pairs_.clear(); }
 
-  void remember(const Point& from, const Point& to) {
-    Pair pair{algebra_.sum({{1, to.x}, {-1, from.x}}),
-              algebra_.sum({{1, to.gradient}, {-1, from.gradient}})};
-    if (pairs_.size() == capacity_) pairs_.pop_front();
+  /// A vector that is no longer needed, if there is one.
+  Vector* spare() { return &spare_; }
+
+  void remember(Point from, const Point& to) {
+    const auto difference = [&](ConstSpan later, Vector& earlier) {
+      const std::vector<Scaled> terms = {{1, later}, {-1, earlier}};
+      return algebra_.sum(terms, std::move(earlier));
+    };
+    Pair pair{difference(to.x, from.x), difference(to.gradient, from.gradient)};
+    if (pairs_.size() == capacity_) {
+      spare_ = std::move(pairs_.front().step);
+      pairs_.pop_front();
+    }
     pairs_.push_back(std::move(pair));
     Pair& newest = pairs_.back();
     newest.products = algebra_.dots(all(&Pair::step), newest.change);
@@ -41,13 +50,16 @@ class Memory {
   }
 
   /// The multiple of M^-1 that fits the newest pair.
-  [[nodiscard]] double scale(const Curvature& curvature) const {
+  [[nodiscard]] double scale(const Curvature& curvature) {
     if (empty()) return 1;
     const Pair& newest = pairs_.back();
-    return newest.products[0] / algebra_.dot(newest.change, curvature.solve(newest.change));
+    spare_ = algebra_.sum({{1, newest.change}}, std::move(spare_));
+    curvature.solve_in_place(spare_);
+    return newest.products[0] / algebra_.dot(newest.change, spare_);
   }
 
-  [[nodiscard]] Vector descent(ConstSpan gradient, const Curvature& curvature, double scale) const {
+  [[nodiscard]] Vector descent(ConstSpan gradient, const Curvature& curvature, double scale,
+                               Vector storage) const {
     const Index count = std::ssize(pairs_);
     const auto product = [&](Index step, Index change) {
       return pairs_[change].products[change - step];
@@ -59,14 +71,15 @@ class Memory {
       alphas[i] /= product(i, i);
       terms.push_back({scale * alphas[i], pairs_[i].change});
     }
-    Vector direction = curvature.solve(algebra_.sum(terms));
+    Vector direction = algebra_.sum(terms, std::move(storage));
+    curvature.solve_in_place(direction);
     Vector betas = algebra_.dots(all(&Pair::change), direction);
     terms.clear();
     for (Index i = 0; i < count; ++i) {
       for (Index j = 0; j < i; ++j) betas[i] += terms[j].factor * product(j, i);
       terms.push_back({-alphas[i] - betas[i] / product(i, i), pairs_[i].step});
     }
-    algebra_.add(direction, terms);
+    algebra_.add(direction, std::move(terms));
     return direction;
   }
 
@@ -87,6 +100,7 @@ class Memory {
   VectorAlgebra algebra_;
   std::size_t capacity_;
   std::deque<Pair> pairs_;
+  Vector spare_;
 };
 
 // A sample's optimum is dropped if rows outside the sample, such as outliers, make it a poor start.
@@ -109,27 +123,32 @@ Preconditioner started(Run& run) {
 void run_lbfgs(Run& run) {
   Preconditioner preconditioner = started(run);
   Memory memory(run);
-  while (true) {
+  for (Vector step;;) {
     const Curvature& curvature = preconditioner.curvature();
-    const bool rough = preconditioner.detail() == Detail::diagonal;
-    const Vector step =
-        memory.descent(run.point.gradient, curvature, rough ? memory.scale(curvature) : 1);
+    const double scale = preconditioner.detail() == Detail::diagonal ? memory.scale(curvature) : 1;
+    step = memory.descent(run.point.gradient, curvature, scale, std::move(step));
     const Estimate estimate = preconditioner.estimate(step, true);
     if (run.done(estimate)) return;
-    std::optional<Point> next = line_search(
-        run.objective, run.point, step, {.curvature = preconditioner.next_detail(estimate.gap)});
+    double length = 1;
+    // No step can gain more than the whole of a likelihood.
+    if (run.objective.traits().likelihood && estimate.gap > std::abs(run.point.value))
+      length = std::abs(run.point.value) / estimate.gap;
+    std::optional<Point> next = line_search(run.objective, run.point, step,
+                                            {.length = length,
+                                             .curvature = preconditioner.next_detail(estimate.gap),
+                                             .spare = memory.spare()});
     if (!next) {
       if (memory.empty()) return run.give_up();
       memory.clear();
       continue;
     }
+    Point last = preconditioner.advance(std::move(*next));
     // A whole new Hessian knows better than steps from elsewhere.
-    if (next->curvature && next->curvature->trust.contraction < 1) {
+    if (preconditioner.renewed() && preconditioner.curvature().trust.contraction < 1) {
       memory.clear();
     } else {
-      memory.remember(run.point, *next);
+      memory.remember(std::move(last), run.point);
     }
-    preconditioner.advance(std::move(*next));
   }
 }
 

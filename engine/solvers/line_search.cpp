@@ -53,7 +53,8 @@ std::optional<Point> line_search(const Objective& objective, const Point& from, 
   std::optional<Point> best;
   double length = search.length;
   for (int count = 1; count <= kMostTrials; ++count) {
-    Vector x = algebra.sum({{1, from.x}, {length, direction}});
+    Vector x = algebra.sum({{1, from.x}, {length, direction}},
+                           search.spare != nullptr ? std::exchange(*search.spare, {}) : Vector());
     if (x == from.x && high.length < kInfinity) break;
     Point point = objective.evaluate(std::move(x), count == 1 ? search.curvature : Request());
     const Trial trial{length, point.value, algebra.dot(point.gradient, direction)};

@@ -18,6 +18,8 @@ struct Search {
   Request curvature = {};
   /// If given, receives the multiple taken.
   double* taken = nullptr;
+  /// If given, storage for the next point.
+  Vector* spare = nullptr;
 };
 
 /// Returns nothing if no step along `direction` lowers the objective.

@@ -49,7 +49,8 @@ void run_momentum(Run& run) {
       age = -1;
     }
     const Vector change = run.algebra.sum({{1, next->gradient}, {-1, run.point.gradient}});
-    const bool renewed = preconditioner.advance(std::move(*next));
+    preconditioner.advance(std::move(*next));
+    const bool renewed = preconditioner.renewed();
     const Vector last_scaled = std::exchange(scaled, preconditioner.descent());
     if (fixed || renewed) continue;
     // s . y / y' M^-1 y is the inverse of a curvature that leans towards the steepest.

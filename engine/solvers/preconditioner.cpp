@@ -10,6 +10,11 @@ namespace {
 constexpr double kAffordablePasses = 40;
 // Iterations over which the rate of progress is measured.
 constexpr std::size_t kWindow = 5;
+// A row with no more than this share of M in any direction does not dominate it.
+constexpr double kHarmlessLeverage = 0.02;
+// Within this factor of the target gap, a Hessian that adds less than this to a pass is renewed.
+constexpr double kNearTheEnd = 1e5;
+constexpr double kCheapPasses = 0.7;
 
 }  // namespace
 
@@ -47,27 +52,28 @@ Vector Preconditioner::descent() const {
   return step;
 }
 
+// The fall to `value` bounds how far scores have moved, but only if no row is near to dominating.
+bool Preconditioner::may_have_moved(double value) const {
+  constexpr double kHarmlessMove = 4;
+  const double leverage = curvature_->trust.leverage;
+  return !(leverage <= kHarmlessLeverage &&
+           std::sqrt(2 * (value_at_build_ - value) * leverage) < kHarmlessMove);
+}
+
 // A row that dominated M may have lost its curvature since, as an outlier does. M then allows no
 // step in that direction, so no step can show it.
-void Preconditioner::check_diagonal(double gap) {
-  constexpr double kHarmlessMove = 4;
-  constexpr double kHarmlessLeverage = 0.02;
+bool Preconditioner::holds() {
   constexpr double kMostOverstatement = 3;
   const Point& point = run_.point;
-  const Curvature::Trust& trust = curvature_->trust;
-  const double near = std::max(run_.monitor.target(point.value), 1e-6 * std::abs(point.value));
-  if (!(gap * std::max(trust.slack, 3.0) <= near) || outdated_ || !run_.objective.traits().convex)
-    return;
+  if (!run_.objective.traits().convex) return true;
   // The guard itself overstates, by as much as a row can dominate.
-  outdated_ = guarded_ && trust.leverage > kHarmlessLeverage;
-  const double fall = value_at_build_ - point.value;
-  // The fall bounds how far scores have moved only if no row is near to dominating.
-  const bool unmoved =
-      trust.leverage <= kHarmlessLeverage && std::sqrt(2 * fall * trust.leverage) < kHarmlessMove;
-  if (outdated_ || point.curvature == curvature_ || unmoved) return;
-  outdated_ = curvature_->diagonal.empty() ||
-              overstatement(curvature_->diagonal, run_.objective.hessian_diagonal(point)) >
-                  kMostOverstatement;
+  outdated_ |= guarded_ && curvature_->trust.leverage > kHarmlessLeverage;
+  if (!outdated_ && point.curvature != curvature_ && may_have_moved(point.value)) {
+    outdated_ = curvature_->diagonal.empty() ||
+                overstatement(curvature_->diagonal, run_.objective.hessian_diagonal(point)) >
+                    kMostOverstatement;
+  }
+  return !outdated_;
 }
 
 Estimate Preconditioner::estimate(ConstSpan step, bool corrected) {
@@ -78,8 +84,7 @@ Estimate Preconditioner::estimate(ConstSpan step, bool corrected) {
     estimate.trust.slack =
         stale_ ? kInfinity : std::max(estimate.trust.slack, 3.0) * (corrected ? 1 : 5);
   }
-  if (!run_.objective.traits().quadratic) check_diagonal(estimate.gap);
-  estimate.usable = !outdated_;
+  estimate.holds = [this] { return holds(); };
   if (estimate.gap <= run_.monitor.target(point.value)) {
     estimate.bound = curvature_->gap_bound(point.gradient);
   }
@@ -124,6 +129,11 @@ Detail Preconditioner::worthwhile_detail(double gap) {
   const double age = passes - passes_at_build_ + 1;
   if (outdated_) return detail_;
   if ((stale_ || (overshoots_ && !guarded_)) && age >= price) return detail_;
+  // A cheap Hessian costs less than checking that the last one still holds.
+  if (detail_ != Detail::diagonal && price < kCheapPasses &&
+      gap < kNearTheEnd * run_.monitor.target(run_.point.value) &&
+      may_have_moved(run_.point.value - gap))
+    return detail_;
   if (to_go < 1 + price) return Detail::none;
   const double foreseen = run_.point.value - std::min(gap, 0.5 * std::abs(run_.point.value));
   if (value_at_build_ - foreseen > kMoved * std::abs(foreseen) && age >= 0.4 * price)
@@ -133,13 +143,13 @@ Detail Preconditioner::worthwhile_detail(double gap) {
   return detail_;
 }
 
-bool Preconditioner::advance(Point next) {
-  const Point last = std::exchange(run_.point, std::move(next));
+Point Preconditioner::advance(Point next) {
+  Point last = std::exchange(run_.point, std::move(next));
   const Point& point = run_.point;
   overshoots_ |= last.value - point.value < 0.3 * progress_.back().gap;
   if (point.curvature) {
     adopt();
-    return true;
+    return last;
   }
   const double slack = std::max(curvature_->trust.slack, 3.0);
   // Only a step near the target needs the check, and only one above rounding can fail it.
@@ -150,7 +160,7 @@ bool Preconditioner::advance(Point next) {
     const Vector slopes = run_.algebra.dots({point.gradient, last.gradient}, step);
     stale_ = curvature_->energy(step) > 2 * slack * (slopes[0] - slopes[1]);
   }
-  return false;
+  return last;
 }
 
 }  // namespace ogive

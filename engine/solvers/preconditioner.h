@@ -24,15 +24,18 @@ class Preconditioner {
 
   /// The detail with which to evaluate the next point, given the gap at this one.
   Request next_detail(double gap);
-  /// Moves the run to `next`, and returns whether that brought new curvature.
-  bool advance(Point next);
+  /// Moves the run to `next`, and returns where it was.
+  Point advance(Point next);
+  /// Whether the last move brought new curvature.
+  [[nodiscard]] bool renewed() const { return run_.point.curvature != nullptr; }
 
  private:
   [[nodiscard]] double extra_passes(Detail detail) const;
   [[nodiscard]] double passes_to_go() const;
   Detail worthwhile_detail(double gap);
   void adopt();
-  void check_diagonal(double gap);
+  [[nodiscard]] bool may_have_moved(double value) const;
+  bool holds();
 
   struct Progress {
     double passes;

@@ -53,7 +53,8 @@ void run_variance_reduced(Run& run, Preconditioner& gauge, Epochs& epochs) {
     if (move.bend > 0) moves.push_back(std::move(move));
     if (moves.size() > kConjugateMoves) moves.pop_front();
     const double last_value = run.point.value;
-    if (gauge.advance(std::move(*next))) epochs.scale_steps();
+    gauge.advance(std::move(*next));
+    if (gauge.renewed()) epochs.scale_steps();
     if (last_value - run.point.value > 0.02 * std::abs(last_value)) moves.clear();
   }
   run.give_up();

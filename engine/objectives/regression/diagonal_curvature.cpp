@@ -75,6 +75,11 @@ class DiagonalCurvature final : public Curvature {
 
   [[nodiscard]] Vector solve(ConstSpan gradient) const override {
     Vector step(gradient.begin(), gradient.end());
+    solve_in_place(step);
+    return step;
+  }
+
+  void solve_in_place(Vector& step) const override {
     Vector overlaps = sum_by_field(true, [&](Index at, Index k, Index /*column*/, Index /*field*/) {
       step[at] = inverses_[at] * (step[at] - means_[at] * intercept(step, k));
       return means_[at] * step[at];
@@ -94,7 +99,6 @@ class DiagonalCurvature final : public Curvature {
       }
     }
     if (problem_.sums_to_zero) centre_outputs(terms_, step, problem_.data.executor());
-    return step;
   }
 
   // With the intercepts at their best, the objective curves at least as much as the prior does.
