@@ -12,7 +12,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from race import plots, report
+from race import plots, report, spans
 from race.contest import Contest, Entrant, Outcome, Result
 from race.files import read_libsvm, read_table
 from race.problem import Problem
@@ -44,6 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--effort", type=float, default=math.inf, help="seconds after which a heat or a final "
         "starts no further peer")  # fmt: skip
     add("--prepare", action="store_true", help="only make the data and find the optima")
+    add("--spans", type=Path, help="only time Ogive's tasks, with this build of bench/spans.cpp")
     add("--list", action="store_true", help="only name the workloads")
     add("--cache", type=Path, default=BUILD / "cache", help="where data and optima are kept")
     add("--output", type=Path, default=BUILD / "results", help="where results are written")
@@ -118,6 +119,9 @@ def main() -> None:
             continue
         if options.prepare:
             _prepare(referee, contest)
+        elif options.spans:
+            problem = referee.stage(contest.data, contest.make).problem
+            print(f"  {spans.HEADER}\n  {spans.measure(options.spans, problem)}")
         else:
             # The judge's BLAS threads would still be spinning during the next timed run.
             with threadpool_limits(1):

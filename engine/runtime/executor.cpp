@@ -14,11 +14,11 @@
 #include <thread>
 #include <utility>
 
+#include "engine/runtime/sharing.h"
+
 namespace ogive {
 namespace {
 
-// Waking a worker takes tens of microseconds, so a shorter job is done sooner alone.
-constexpr double kLeastParallelNanoseconds = 60e3;
 constexpr int kMostThreads = 4096;
 
 // Neither oneTBB nor libgomp survives a fork, even when it was the host that started them.
@@ -110,8 +110,7 @@ int Executor::threads() const {
 void Executor::for_each(Index count, double nanoseconds,
                         const std::function<void(Index)>& task) const {
   TaskQueue queue(count, task, options_.should_stop);
-  const bool worthwhile =
-      count > 1 && nanoseconds >= kLeastParallelNanoseconds && current_job == nullptr;
+  const bool worthwhile = is_worth_sharing(count, nanoseconds) && current_job == nullptr;
   const int workers = worthwhile ? static_cast<int>(std::min<Index>(count, threads())) : 1;
   if (workers == 1) {
     queue.drain();

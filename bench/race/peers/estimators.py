@@ -48,20 +48,6 @@ def prepare_prediction(path: str, method: str, rows: int | None, problem: Proble
     return Runner(lambda _: predict(x), errors)
 
 
-def prepare_path(
-    path: str, options: dict[str, Foreign], c_values: Array, problem: Problem
-) -> Runner:
-    """Each L1 fit starts from the one before."""
-    estimator = _find(path)
-
-    def fit(tolerance: float | None) -> list[Array]:
-        limits = {} if tolerance is None else {"tol": tolerance, "max_iter": UNLIMITED}
-        model = estimator(l1_ratio=1, warm_start=True, **options, **limits)
-        return [model_of(model.set_params(C=c).fit(problem.x, problem.y)) for c in c_values]
-
-    return Runner(fit, np.concatenate)
-
-
 def prepare_cross_validation(
     path: str, options: dict[str, Foreign], c_values: Array, folds: int, problem: Problem
 ) -> Runner:

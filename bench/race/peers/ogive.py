@@ -6,9 +6,11 @@ from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 
+import numpy as np
+
 from race.contest import OGIVE, Entrant, Library, Runner
 from race.peers.common import model_of
-from race.problem import Foreign, Problem
+from race.problem import Array, Foreign, Problem
 
 
 def _load() -> None:
@@ -29,6 +31,14 @@ def prepare(problem: Problem, **options: Foreign) -> Runner:
         return estimator(C=problem.c, **chosen).fit(problem.x, problem.y, problem.weights)
 
     return Runner(fit, model_of)
+
+
+def prepare_path(c_values: Array, problem: Problem) -> Runner:
+    estimator = import_module("ogive").LogisticRegression
+    return Runner(
+        lambda _: estimator(l1_ratio=1).fit_path(problem.x, problem.y, c_values=c_values),
+        lambda fits: np.concatenate([model_of(fit) for fit in fits]),
+    )
 
 
 def entrant(threads: int | None = None, **options: Foreign) -> Entrant:

@@ -23,9 +23,8 @@ def _path_values(problem: Problem) -> Array:
 
 def _path_entrants(problem: Problem) -> list[Entrant]:
     values = _path_values(problem)
-    ours = partial(estimators.prepare_path, "ogive.LogisticRegression", {"solver": "saga"}, values)
     return [
-        Entrant(OGIVE, ogive.LIBRARY, ours),
+        Entrant(OGIVE, ogive.LIBRARY, partial(ogive.prepare_path, values)),
         Entrant("glmnet", glmnet.LIBRARY, partial(glmnet.prepare_path, values), 1e-8),
         Entrant("skglm", skglm.LIBRARY, partial(skglm.prepare_path, values), 1e-4),
     ]
