@@ -75,7 +75,7 @@ void Chart::dot(Point at, std::string_view style, std::string_view name) {
 }
 
 void Chart::cloud(const std::vector<Dot>& dots) {
-  const double radius = std::clamp(50 / std::sqrt(static_cast<double>(dots.size())), 1.6, 3.0);
+  const double radius = std::clamp(50 / std::sqrt(static_cast<double>(dots.size())), 1.8, 3.0);
   marks_ += "<g class=cloud>";
   for (const Dot& one : dots) {
     if (!x_.admits(one.at.x) || !y_.admits(one.at.y)) continue;

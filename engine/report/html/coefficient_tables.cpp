@@ -103,7 +103,7 @@ std::string table_of(const Source& source, Index output, Index most) {
   std::string html =
       "<div class=scroll><table class=forest><thead><tr><th>Term<th class=bar><svg "
       "aria-hidden=true text-anchor=middle>";
-  for (const Tick& tick : terms.empty() ? std::vector<Tick>() : scale.ticks(4)) {
+  for (const Tick& tick : terms.empty() ? std::vector<Tick>() : scale.ticks(5)) {
     html += fmt::format("<text x={} y=22>{}</text>", place(scale, tick.value), tick.label);
   }
   html += "</svg><th>Estimate";

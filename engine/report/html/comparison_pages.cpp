@@ -53,7 +53,7 @@ Section surfaces(const ModelComparison& comparison, const Survey& found) {
   std::string figures;
   for (const ModelRun& run : comparison.runs) {
     if (!run.model) continue;
-    figures += figure_of(run.name, surface_of(*run.model, found.plane, found.census, kEffort), {},
+    figures += figure_of(run.name, surface_of(*run.model, found.plane, kEffort), {},
                          others_caption(*run.model, found.plane));
   }
   return {surface_title(first), note(surface_caption(first, found.plane)) +

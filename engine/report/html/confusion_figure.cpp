@@ -27,7 +27,7 @@ Vector row_shares(Vector cells, Index classes) {
 std::string heat_table(const Grid& grid, const Vector& shares) {
   const std::size_t classes = grid.rows.size() - 1;
   std::string html = fmt::format("<div class=scroll><table class=\"heat{}\"><thead><tr><th>{}",
-                                 classes <= 3 ? " few" : "", escaped(grid.rows[0][0]));
+                                 classes <= 4 ? " few" : "", escaped(grid.rows[0][0]));
   for (std::size_t k = 1; k <= classes; ++k) html += "<th>" + escaped(grid.rows[0][k], 16);
   html += "<tbody>";
   for (std::size_t row = 1; row <= classes; ++row) {

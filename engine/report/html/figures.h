@@ -3,9 +3,7 @@
 
 #include <ogive/report.h>
 
-#include "engine/report/html/chart.h"
-#include "engine/report/html/markup.h"
-#include "engine/report/html/sample.h"
+#include "engine/report/html/plane.h"
 
 namespace ogive::html {
 
@@ -24,29 +22,10 @@ std::string confusion_figure(const TrainedModel& model, const ClassificationMetr
 /// Galleries, for the first few targets.
 std::string residual_galleries(const TrainedModel& model, const Sample& sample);
 
-/// The axes and points that the surfaces of several models share.
-struct Plane {
-  std::vector<Feature> features = {};
-  std::vector<Scale> scales = {};
-  /// For each feature: its distinct values, rising.
-  std::vector<Vector> values = {};
-  std::vector<Dot> dots = {};
-  std::vector<Key> legend = {};
-  /// For a regression: the values of the target at which the colour changes.
-  Vector levels = {};
-  /// Says which rows the dots are.
-  std::string caption = {};
-  bool sparse = false;
-};
-
-Plane lay_out(const TrainedModel& model, const Sample& sample, std::vector<Feature> features);
-/// An SVG of the model's predictions over the plane. A regression model needs the census of the
-/// rows that the plane is from. `effort` is as in `take_sample`.
-std::string surface_of(const TrainedModel& model, const Plane& plane, const Census& census,
-                       double effort = 1);
-/// What the lines and shades mean, and what became of the other features.
+/// An SVG of the model's predictions over the plane. `effort` is as in `take_sample`.
+std::string surface_of(const TrainedModel& model, const Plane& plane, double effort = 1);
+/// What the lines and shades mean.
 std::string surface_caption(const TrainedModel& model, const Plane& plane);
-std::string others_caption(const TrainedModel& model, const Plane& plane);
 
 /// A census without terms leaves the bars in the data's units.
 std::string coefficient_tables(const TrainedModel& model, const Census& census);

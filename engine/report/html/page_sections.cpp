@@ -7,13 +7,9 @@ namespace ogive::html {
 namespace {
 
 ClassificationMetrics metrics_of(const Sample& sample, const RuntimeOptions& runtime) {
-  const auto field = [&](Index first, Index count) {
-    return MatrixView::strided(sample.records.data() + first, sample.size(), count, sample.stride(),
-                               1);
-  };
   return classification_metrics(
-      field(Sample::kFirstLabel + 1, sample.outputs), field(Sample::kFirstLabel, 1),
-      {.row_weights = field(0, 1), .runtime = {runtime.threads, runtime.executor}});
+      sample.fields(Sample::kFirstLabel + 1, sample.outputs), sample.fields(Sample::kFirstLabel, 1),
+      {.row_weights = sample.fields(0, 1), .runtime = {runtime.threads, runtime.executor}});
 }
 
 std::string rows_note(const Sample& sample, std::string_view which) {
@@ -71,7 +67,7 @@ const char* surface_title(const TrainedModel& model) {
 Section surface_section(const TrainedModel& model, const Survey& found,
                         const ReportOptions& options) {
   const Plane& plane = found.plane;
-  const std::string svg = surface_of(model, plane, found.census);
+  const std::string svg = surface_of(model, plane);
   if (svg.empty()) return {};
   const std::string others = others_caption(model, plane);
   const bool chosen = options.plot.empty() && !others.empty() && plane.features.size() == 2;

@@ -1,19 +1,22 @@
 // The axes and the points under a surface.
+#include "engine/report/html/plane.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "engine/report/html/figures.h"
 #include "engine/runtime/random.h"
 
 namespace ogive::html {
 namespace {
 
 constexpr Index kMostDots = 1500;
+// Of the records that other features' trends are fitted to.
+constexpr Index kMostTrendNumbers = 300'000;
 // Values this few would hide each other, so they are spread.
 constexpr Index kMostJitteredValues = 25;
-constexpr Index kBands = 8;
+constexpr Index kBands = 10;
 
 // `values` rise. A few far outliers must not squash all the rest.
 Scale range_of(const Vector& values, std::string title) {
@@ -72,7 +75,7 @@ std::string band_style(const Plane& plane, double value) {
 }
 
 void add_bands(const Scale& target, Plane& plane) {
-  std::vector<Tick> ticks = target.padded(-0.03).ticks(kBands - 1);
+  std::vector<Tick> ticks = target.padded(-0.05).ticks(kBands - 1);
   if (std::ssize(ticks) >= kBands) ticks.pop_back();
   for (const Tick& tick : ticks) plane.levels.push_back(tick.value);
   plane.legend.push_back(
@@ -84,6 +87,23 @@ void add_bands(const Scale& target, Plane& plane) {
   }
 }
 
+// Thinned at random, since a file may repeat itself at any interval.
+Sample complete_records(const Sample& sample, const std::vector<Index>& drawn) {
+  Sample kept{sample.targets, sample.outputs};
+  const double share = kMostTrendNumbers / static_cast<double>(sample.records.size());
+  Random random(1);
+  const auto keep = [&](Index at) {
+    if (std::isnan(sample.feature(at, 0) + sample.feature(at, 1))) return;
+    const auto first = sample.records.begin() + at * sample.stride();
+    kept.records.insert(kept.records.end(), first, first + sample.stride());
+  };
+  for (Index at = 0; at < sample.size(); ++at) {
+    if (random.uniform() < share) keep(at);
+  }
+  if (kept.records.empty()) std::ranges::for_each(drawn, keep);
+  return kept;
+}
+
 }  // namespace
 
 Plane lay_out(const TrainedModel& model, const Sample& sample, std::vector<Feature> features) {
@@ -92,6 +112,7 @@ Plane lay_out(const TrainedModel& model, const Sample& sample, std::vector<Featu
   const bool classifies = !model.classes.empty();
   const bool flat = plane.features.size() == 1;
   const std::vector<Index> drawn = sample.to_draw(kMostDots, classifies);
+  plane.rows = complete_records(sample, drawn);
   Vector jitters;
   for (Index axis = 0; axis < std::ssize(plane.features); ++axis) {
     const auto value = [&](Index at) { return sample.feature(at, axis); };
@@ -108,6 +129,8 @@ Plane lay_out(const TrainedModel& model, const Sample& sample, std::vector<Featu
     if (flat) plane.scales.push_back(target.padded(0.1));
     if (!flat) add_bands(target, plane);
   }
+
+  for (Key& key : plane.legend) key.style += " dot";
 
   Random random(0);
   const auto noise = [&](double reach) { return reach * (2 * random.uniform() - 1); };

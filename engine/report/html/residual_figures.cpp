@@ -88,7 +88,7 @@ std::string against_fitted(Residuals all, const Residuals& drawn, const std::str
                                                            grouped(std::ssize(drawn)))
                                              : "A perfect fit lies on the dashed line.") +
          figure_of("Residuals", chart.svg("Residuals against fitted values"), legend,
-                   "A bend suggests a missing term, and a funnel robust errors.");
+                   "A bend suggests a missing term, and a funnel unequal variance.");
 }
 
 // `all` rises by error.

@@ -57,13 +57,7 @@ void add_records(const TrainedModel& model, const Shard& shard, ConstSpan weight
   const OwnedMatrix offsets = copy_rows(shard.offsets, shard.rows);
   Vector records(shard.rows.count * form.stride());
   const OutputView out{records.data() + Sample::kFirstLabel + form.targets, form.stride(), 1};
-  const PredictOptions options{shard.offsets.absent() ? MatrixView() : offsets.view(),
-                               {.threads = 1}};
-  if (model.classes.empty()) {
-    model.predictor->predict(x.view(), out, options);
-  } else {
-    model.predictor->predict_logarithms(x.view(), out, options);
-  }
+  write_predictions(model, x.view(), shard.offsets.absent() ? MatrixView() : offsets.view(), out);
   for (Index at = 0; at < shard.rows.count; ++at) {
     const Span record = Span(records).subspan(at * form.stride(), form.stride());
     const auto label = [&](Index k) { return kernels::element(shard.targets, shard.rows[at], k); };
@@ -109,6 +103,13 @@ std::vector<Index> Sample::to_draw(Index most, bool by_class) const {
   }
   random.shuffle(drawn);
   return drawn;
+}
+
+void write_predictions(const TrainedModel& model, const MatrixView& x, const MatrixView& offsets,
+                       OutputView out) {
+  const PredictOptions options{offsets, {.threads = 1}};
+  if (model.classes.empty()) return model.predictor->predict(x, out, options);
+  model.predictor->predict_logarithms(x, out, options);
 }
 
 double prediction_nanoseconds(const TrainedModel& model, double entries) {

@@ -34,10 +34,18 @@ struct Sample {
     return records[at * stride() + kFirstLabel + targets + output];
   }
 
+  /// Some numbers of every record, as a matrix.
+  [[nodiscard]] MatrixView fields(Index first, Index count) const {
+    return MatrixView::strided(records.data() + first, size(), count, stride(), 1);
+  }
+
   /// About `most` records, in proportion to their weights but with some of every class, shuffled.
   [[nodiscard]] std::vector<Index> to_draw(Index most, bool by_class) const;
 };
 
+/// What a sample holds as predictions, on the calling thread.
+void write_predictions(const TrainedModel& model, const MatrixView& x, const MatrixView& offsets,
+                       OutputView out);
 /// Roughly, for a row of so many stored features.
 double prediction_nanoseconds(const TrainedModel& model, double entries);
 

@@ -1,4 +1,4 @@
-// The page's style sheet. A series takes its colour from --c, which c0 to c9 and r0 to r7 set.
+// The page's style sheet. A series takes its colour from --c, which c0 to c9 and r0 to r9 set.
 #pragma once
 
 #include <string_view>
@@ -14,8 +14,8 @@ constexpr std::string_view kStyle = R"css(
 --c4:#ab94f7;--c5:#dfc94a;--c6:#62d7ea;--c7:#ff6f6f;--c8:#a3aebb;--c9:#c99a72}}
 .c0{--c:var(--c0)}.c1{--c:var(--c1)}.c2{--c:var(--c2)}.c3{--c:var(--c3)}.c4{--c:var(--c4)}
 .c5{--c:var(--c5)}.c6{--c:var(--c6)}.c7{--c:var(--c7)}.c8{--c:var(--c8)}.c9{--c:var(--c9)}
-.r0{--c:#5b3a9e}.r1{--c:#4560b8}.r2{--c:#2f86b5}.r3{--c:#1fa3a0}.r4{--c:#3dbb78}.r5{--c:#86cc48}
-.r6{--c:#cfcf27}.r7{--c:#f5b622}.ink{--c:var(--ink)}.soft{--c:var(--soft)}
+.r0{--c:#6a3aa8}.r1{--c:#4d55c0}.r2{--c:#3478c8}.r3{--c:#2398b8}.r4{--c:#1aad98}.r5{--c:#45bb68}
+.r6{--c:#8ac63f}.r7{--c:#cfc520}.r8{--c:#f5a21c}.r9{--c:#ec6428}.ink{--c:var(--ink)}.soft{--c:var(--soft)}
 *{box-sizing:border-box}
 body{margin:0 auto;padding:28px 16px 56px;max-width:1000px;background:var(--page);color:var(--ink);
 font:15px/1.45 system-ui,-apple-system,"Segoe UI",Roboto,sans-serif;overflow-wrap:anywhere;
@@ -23,7 +23,7 @@ font:15px/1.45 system-ui,-apple-system,"Segoe UI",Roboto,sans-serif;overflow-wra
 h1{font-size:1.6em;line-height:1.2;margin:0 0 8px}
 h2{font-size:1.15em;margin:34px 0 12px;padding-bottom:5px;border-bottom:1px solid var(--rule)}
 h3{font-size:.95em;margin:14px 0 4px}
-nav,.legend{display:flex;flex-wrap:wrap;gap:2px 16px;font-size:.87em}
+nav,.legend{display:flex;flex-wrap:wrap;gap:2px 16px;font-size:13px}.legend{color:var(--ink)}
 a{color:var(--c0);text-decoration:none}
 dl{display:grid;grid-template-columns:max-content 1fr;gap:3px 16px;margin:0 0 12px}
 dt,.note,figcaption,small{color:var(--soft)}dd{margin:0}
@@ -33,24 +33,26 @@ summary{cursor:pointer;color:var(--c0);margin:8px 0;font-size:.9em}
 .scroll{overflow-x:auto;margin-bottom:10px}
 table{border-collapse:collapse;font-size:.9em;font-variant-numeric:tabular-nums}
 th,td{padding:4px 10px;text-align:right;white-space:nowrap;border-bottom:1px solid var(--faint)}
-th{font-weight:400;white-space:normal;overflow-wrap:break-word}
+th{font-weight:400}.forest tbody th,.heat th{white-space:normal;overflow-wrap:break-word}
 thead th{color:var(--soft);border-color:var(--rule);vertical-align:bottom}
 tr>:first-child{text-align:left;padding-left:0}
 .remark{text-align:left;color:var(--soft)}td.remark{white-space:normal;min-width:14em}
 td.remark:empty{min-width:0}
-.forest{width:100%}.forest .bar{width:36%;min-width:130px;padding:0 12px}
+.forest .bar{width:330px;min-width:170px;padding:0 14px}
 .forest svg{width:100%;height:28px;overflow:visible}
 .heat{width:100%}.heat td,.heat thead th+th{text-align:center;padding:6px 4px}
 .heat td{background:rgba(47,129,224,var(--a));border:2px solid var(--page)}
-.heat small{display:block;color:inherit;opacity:.75}.few td{padding:22px 4px}
+.heat small{display:block;color:inherit;opacity:.75}.few{table-layout:fixed}.few td{padding:26px 4px}
 .gallery{display:grid;gap:6px 32px;grid-template-columns:repeat(auto-fill,minmax(min(340px,100%),1fr))}
 .gallery.small{gap:6px 16px;grid-template-columns:repeat(auto-fill,minmax(min(290px,100%),1fr))}
+.small figure{display:grid;grid-row:span 3;grid-template-rows:subgrid}.small h3{align-self:end}
 figure{margin:0;min-width:0;break-inside:avoid}
-@media (min-width:760px){figure:only-child{grid-column:1/-1;display:grid;gap:0 32px;
+@media (min-width:760px){figure:only-child{grid-column:1/-1;display:grid;gap:0 32px;grid-template-rows:none;
 grid-template-columns:minmax(0,4fr) minmax(0,3fr)}figure:only-child h3{grid-column:1/-1}
 figure:only-child .legend{flex-direction:column;margin-top:10px}}
 .legend{margin:4px 0}.legend i{display:inline-block;width:14px;margin-right:6px;
 border-top:4px solid var(--c);vertical-align:middle}.legend .dash{border-top:3px dotted var(--c)}
+.legend .dot{width:10px;height:10px;border:0;border-radius:50%;background:var(--c)}
 svg{display:block}text{fill:var(--soft);font-size:10px}text.title{fill:var(--ink);font-size:10.5px}
 text.tag{fill:var(--ink);font-size:9px;stroke:var(--page);stroke-width:2.5;paint-order:stroke}
 .map{max-width:360px;border:1px solid var(--rule)}
@@ -58,7 +60,7 @@ text.tag{fill:var(--ink);font-size:9px;stroke:var(--page);stroke-width:2.5;paint
 .line{fill:none;stroke:var(--c);stroke-width:1.7;stroke-linejoin:round}
 .dash{stroke-dasharray:4 3}.thin{stroke-width:.9}.dim{stroke-width:.7;opacity:.4}
 .area{fill:var(--c);fill-rule:evenodd}.tint{opacity:.075}.wash{opacity:.3}
-circle{fill:var(--c)}.cloud circle{fill-opacity:.7;stroke:var(--page);stroke-width:.3}
+circle{fill:var(--c)}.cloud circle{fill-opacity:.8;stroke:var(--page);stroke-width:.3}
 )css";
 
 }  // namespace ogive::html

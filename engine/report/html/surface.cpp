@@ -3,10 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <numeric>
 
-#include "engine/data/owned_matrix.h"
 #include "engine/report/html/contour.h"
 #include "engine/report/html/figures.h"
 
@@ -18,8 +15,6 @@ constexpr double kLeastNodes = 12;
 constexpr double kMostNanoseconds = 1.2e8;
 constexpr Index kMostShadedClasses = 30;
 constexpr Index kLeastTaggedNodes = 60;
-// Stands for a logarithm of 0, since contours need finite values.
-constexpr double kLeastLogarithm = -1e12;
 
 // Where nodes are drawn, and the feature's value at each.
 struct Nodes {
@@ -60,64 +55,6 @@ Nodes nodes_along(const Scale& scale, const Vector& seen, bool any_value, Index 
   return nodes;
 }
 
-// A sparse row for each node, which holds only the features of the plane.
-OwnedMatrix grid_rows(const std::vector<Feature>& features, const std::vector<Nodes>& nodes,
-                      Index columns) {
-  const Index across = std::ssize(nodes[0].values);
-  OwnedMatrix rows{across * std::ssize(nodes[1].values), columns};
-  for (Index row = 0; row < rows.rows; ++row) {
-    rows.starts.push_back(std::ssize(rows.values));
-    for (std::size_t axis = 0; axis < features.size(); ++axis) {
-      const Feature& feature = features[axis];
-      const double value = nodes[axis].values[axis == 0 ? row % across : row / across];
-      const Index term =
-          feature.first_level < 0 ? 0 : static_cast<Index>(value) - feature.first_level;
-      if (term < 0) continue;
-      rows.indices.push_back(static_cast<std::int32_t>(feature.first + term));
-      rows.values.push_back(feature.first_level < 0 ? value : 1);
-    }
-  }
-  rows.starts.push_back(std::ssize(rows.values));
-  return rows;
-}
-
-// Row-major, with a row for each node: log-probabilities, or the targets.
-Vector predict_grid(const TrainedModel& model, const Plane& plane,
-                    const std::vector<Feature>& features, const std::vector<Nodes>& nodes,
-                    const Census& census) {
-  const Predictor& predictor = *model.predictor;
-  const OwnedMatrix rows = grid_rows(features, nodes, predictor.columns());
-  MatrixView x = rows.view();
-  PredictOptions options{.runtime = {.threads = 1}};
-  Vector others;
-  if (predictor.bayes() == nullptr) {
-    // What the other terms add at their means is an offset that all nodes share.
-    const Coefficients& coefficients = *predictor.coefficients();
-    Vector means = census.means;
-    for (const Feature& feature : features)
-      std::fill_n(means.begin() + feature.first, feature.count, 0);
-    for (auto row = coefficients.weights.begin(); row != coefficients.weights.end();
-         row += std::ssize(means)) {
-      others.push_back(std::inner_product(means.begin(), means.end(), row, 0.0));
-    }
-    options.offsets = MatrixView::strided(others.data(), x.rows, std::ssize(others), 0, 1);
-  } else if (!plane.sparse) {
-    others.assign(x.rows * x.columns, std::numeric_limits<double>::quiet_NaN());
-    kernels::for_each_entry(x, {0, x.rows}, [&](Index row, Index column, double value) {
-      others[row * x.columns + column] = value;
-    });
-    x = MatrixView::row_major(others.data(), x.rows, x.columns);
-  }
-  Vector values(x.rows * predictor.outputs());
-  if (model.classes.empty()) {
-    predictor.predict(x, {values.data(), predictor.outputs(), 1}, options);
-  } else {
-    predictor.predict_logarithms(x, {values.data(), predictor.outputs(), 1}, options);
-    for (double& value : values) value = std::max(value, kLeastLogarithm);
-  }
-  return values;
-}
-
 void draw_curves(const Vector& values, const Vector& xs, Index outputs, bool classifies,
                  Chart& chart) {
   const Index end = classifies ? std::min(outputs, kMostShadedClasses) : 1;
@@ -155,7 +92,7 @@ void draw_regions(const Vector& values, const Vector& xs, const Vector& ys, cons
   const Index count = std::ssize(classes);
   const Index size = std::ssize(xs) * std::ssize(ys);
   std::vector<Index> best(size);
-  Vector second(size, kLeastLogarithm);
+  Vector second(size, -HUGE_VAL);
   for (Index at = 0; at < size; ++at) {
     const ConstSpan row = ConstSpan(values).subspan(at * count, count);
     best[at] = std::ranges::max_element(row) - row.begin();
@@ -197,8 +134,7 @@ void draw_regions(const Vector& values, const Vector& xs, const Vector& ys, cons
 
 }  // namespace
 
-std::string surface_of(const TrainedModel& model, const Plane& plane, const Census& census,
-                       double effort) {
+std::string surface_of(const TrainedModel& model, const Plane& plane, double effort) {
   if (plane.dots.empty()) return "";
   const bool fills = model.predictor->bayes() != nullptr && !plane.sparse;
   const double cost =
@@ -216,7 +152,11 @@ std::string surface_of(const TrainedModel& model, const Plane& plane, const Cens
                                 takes_any_value(model, own), static_cast<Index>(count)));
   }
   nodes.resize(2, {{0}, {0}});
-  const Vector values = predict_grid(model, plane, features, nodes, census);
+  Points places;
+  for (const double y : nodes[1].values) {
+    for (const double x : nodes[0].values) places.push_back({x, y});
+  }
+  const Vector values = predict_over(plane, model, features, places);
   const Index outputs = model.predictor->outputs();
   Chart chart(plane.scales[0], plane.scales[1]);
   if (features.size() == 1) {
@@ -239,17 +179,6 @@ std::string surface_caption(const TrainedModel& model, const Plane& plane) {
   return "The line is the decision boundary. Shading deepens where a class's probability passes "
          "0.6, 0.7, 0.8 and 0.9. " +
          plane.caption;
-}
-
-std::string others_caption(const TrainedModel& model, const Plane& plane) {
-  Index own = 0;
-  for (const Feature& feature : plane.features) own += find_feature(model, feature.name).count;
-  if (own == model.predictor->columns()) return "";
-  if (model.predictor->bayes() != nullptr) {
-    return plane.sparse ? "The other features are held at 0."
-                        : "The other features are marginalised.";
-  }
-  return "The other features are held at their means.";
 }
 
 }  // namespace ogive::html
