@@ -3,6 +3,7 @@
 #include <ogive/errors.h>
 
 #include "cli/arguments.h"
+#include "cli/world.h"
 
 namespace ogive::cli {
 namespace {
@@ -59,6 +60,7 @@ void ReportArguments::open(const std::vector<std::string>& data,
     }
   }
   check_report_path(*path_);
+  keep_on_first_rank(path_);
   if (file_.emplace(*path_).is_standard_output()) {
     throw OptionError("--report needs a file, since standard output carries the results");
   }

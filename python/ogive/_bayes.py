@@ -156,6 +156,7 @@ class BayesEstimator(Classifier, Estimator):
             self._explain(error, x, y)
         self.classes_ = known
         self._adopt(model)
+        self._remember(X, y, sample_weight)
         return self
 
     def _coerced(self, x: Data) -> Data:
@@ -176,6 +177,7 @@ class BayesEstimator(Classifier, Estimator):
 
     def _adopt(self, model: _core.Model) -> None:
         self._found = {}
+        self._training_rows = None
         super()._adopt(model)
 
     def _write_labels(self, X: Data, offset: Data, classes: Array | None) -> Array:

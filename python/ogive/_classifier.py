@@ -11,6 +11,7 @@ from ogive._types import Array, Data
 
 #: The engine writes labels of these types itself.
 WORDS = frozenset(map(np.dtype, ("i8", "f8")))
+MOST_LOOKED_UP = 1 << 16
 
 
 class Classifier(ClassifierMixin):  # type: ignore[misc]
@@ -40,6 +41,15 @@ class Classifier(ClassifierMixin):  # type: ignore[misc]
 def positions_in(classes: Array, y: Data) -> Array:
     """The position of each label among the classes, which need not be sorted."""
     labels = column_or_1d(y, warn=True)
+    if labels.dtype.kind in "biu" and classes.dtype.kind in "biu" and len(labels):
+        # Small whole numbers are looked up, which is much faster than sorting them.
+        ends = (labels.min(), labels.max(), classes.min(), classes.max())
+        if min(ends) >= 0 and max(ends) < MOST_LOOKED_UP:
+            table = np.full(int(max(ends)) + 1, -1, np.int32)
+            table[classes.astype(np.intp)] = np.arange(len(classes))
+            found: Array = table[labels.astype(np.intp, copy=False)]
+            if found.min() >= 0:
+                return found
     codes, distinct, _ = sorted_labels(labels)
     assert distinct is not None
     position: dict[Any, int] = {label: at for at, label in enumerate(classes.tolist())}

@@ -3,7 +3,7 @@
 import functools
 import inspect
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, NoReturn
 
 import numpy as np
@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 
 from ogive import _core, _options, _ranks
 from ogive._inputs import CONVERSION, Rows, is_plain, numbers, row_weights, with_float_counts
+from ogive._report import notebook_summary, write_report
 from ogive._results import (
     DataWarning,
     FitSummary,
@@ -21,6 +22,7 @@ from ogive._results import (
     warn_unless_converged,
 )
 from ogive._table import Table, as_table, has_text
+from ogive._training_rows import remember
 from ogive._types import Array, Data, Options
 
 SCALARS = frozenset((bool, int, float, str, type(None)))
@@ -41,6 +43,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     _targets: tuple[str, ...] = ()
     _target_places: tuple[int, ...] = ()
     _threads = _options.USUAL_THREADS
+    _training_rows: tuple[Any, ...] | None = None
 
     def summary(self, X: Data = None, y: Data = None, sample_weight: Data = None) -> str:
         """The command line's report: the prior, the fit, notes and coefficients.
@@ -53,6 +56,26 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         x = self._features(X)
         rows = Rows(x, self._truth(y), row_weights(sample_weight, x.shape[0]))
         return model.report(rows, self._threads)
+
+    def report(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        X: Data = None,
+        y: Data = None,
+        sample_weight: Data = None,
+        offset: Data = None,
+        *,
+        plot: Sequence[str | int] | str | int = (),
+        fits: Sequence["Estimator"] = (),
+    ) -> str | None:
+        """Writes one self-contained HTML page with charts or, with no path, returns it.
+
+        Curves are drawn for `X` and `y`, or else for the training rows if those are still at hand.
+        `plot` names one or two features to draw the model over, by default the strongest, and
+        `fits` is a result of `fit_path`.
+        """
+        page = write_report(self, path, (X, y, sample_weight, offset), plot, fits)
+        return page if path is None else None
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the model file, which `ogive.load`, the command line, C and C++ all read."""
@@ -78,14 +101,25 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return self._model is not None
 
     def __getstate__(self) -> dict[str, Any]:
-        """The model holds the encoder too."""
-        return {**super().__getstate__(), "_encoder": self._encoder is not None}
+        """The model holds the encoder too. A pickle holds none of the training rows."""
+        state = {**super().__getstate__(), "_encoder": self._encoder is not None}
+        state.pop("_training_rows", None)
+        return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         model = state.get("_model")
         super().__setstate__(
             state | {"_encoder": model.encoder if model and state["_encoder"] else None}
         )
+
+    def _html_repr(self) -> str:
+        """What scikit-learn gives a notebook."""
+        return str(super()._html_repr()) + notebook_summary(self)
+
+    def _remember(self, X: Data, y: Data, sample_weight: Data, offset: Data = None) -> None:
+        """Across ranks, these rows are only a share of those that are fitted."""
+        shared = _ranks.current.get()
+        self._training_rows = None if shared else remember(X, y, sample_weight, offset)
 
     def _engine_options(self) -> dict[str, Any]:
         """Those that the parameters of this kind of estimator stand for."""

@@ -81,6 +81,7 @@ class LogisticEstimator(Classifier, SparseCoefMixin, LinearEstimator):  # type: 
         self, X: Data, y: Data, sample_weight: Data, offset: Data, options: dict[str, Any]
     ) -> tuple[Rows, Labels]:
         x, weights, encoder = self._learn_features(X, y, sample_weight, options)
+        self._remember(X, y, sample_weight, offset)
         offsets = None if offset is None else numbers(offset, "offset")
         fractional = options.get("fractional_labels")
         labels = Labels(numbers(y, "y"), None, np.dtype(int)) if fractional else class_labels(y)

@@ -33,7 +33,7 @@ def remember(*inputs: Data) -> tuple[Any, ...] | None:
     """Copies of small inputs, and watches on large ones. None if one can be neither."""
     try:
         return tuple([None if value is None else _remembered(value) for value in inputs])
-    except TypeError:
+    except (TypeError, ValueError):
         return None
 
 

@@ -68,13 +68,13 @@ std::string comparison_html(const SolverComparison& comparison, const EncodedTab
   const TrainedModel& model = comparison.best.model;
   const Executor executor(options.runtime);
   const Survey found = survey(model, rows, options, executor);
+  const Assessment assessed = assess(model, found.sample, {}, options, executor);
   return page(title_of("Solvers compared", options),
               {summary_section(&model, evaluation_facts(model, comparison.best.notes), options),
                {"Solvers", html_of(comparison_section(comparison))},
                {"Convergence", convergence_gallery(comparison)},
-               {"Best fit", html_of(metrics_section(model, known_metrics(model, {}))) +
-                                coefficient_tables(model, found.census)},
-               predictions_section(model, found.sample, nullptr, options, executor),
+               {"Best fit", assessed.metrics_table + coefficient_tables(model, found.census)},
+               assessed.predictions,
                surface_section(model, found, options)});
 }
 

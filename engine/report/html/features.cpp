@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 
+#include "engine/table/numbers.h"
 #include "engine/table/wording.h"
 
 namespace ogive::html {
@@ -43,41 +44,68 @@ Feature feature_at(const Encoder& encoder, Index term) {
           .dates = !column.date_format.empty()};
 }
 
-// Of the terms from `first` to `end`, which are one feature.
-double strength(const TrainedModel& model, const Census& census, Index first, Index end,
-                bool spread) {
-  const Coefficients* coefficients = model.predictor->coefficients();
-  double sum = 0;
-  if (coefficients == nullptr) {
-    const bool levels = census.starts[first + 1] - census.starts[first] > 1;
-    for (Index slot = census.starts[first]; slot < census.starts[first + 1]; ++slot) {
-      sum += census.separations.empty()
-                 ? 0
-                 : census.separations[slot] * (levels ? 1 - census.means[slot] : 1);
+// The term that is a word, as "message:free", or a LIBSVM index.
+std::optional<Index> single_term(const Encoder& encoder, const std::string& name) {
+  const Encoding& encoding = encoder.encoding();
+  const std::optional<double> number = plain_number(name);
+  for (const TermBlock& block : encoder.blocks()) {
+    if (is_one_feature(block)) continue;
+    const ColumnEncoding* column = block.source < 0 ? nullptr : &encoding.columns[block.source];
+    if (column != nullptr && !name.starts_with(column->name + ':')) continue;
+    for (Index at = 0; at < block.count; ++at) {
+      if (column == nullptr
+              ? number == static_cast<double>(encoding.feature_indices->of_column(at))
+              : column->levels[at] == std::string_view(name).substr(column->name.size() + 1)) {
+        return block.first + at;
+      }
     }
-    return sum;
   }
-  if (!spread && census.deviations[first] == 0) return 0;
-  const Index outputs = coefficients->outputs();
-  const Index columns = coefficients->columns();
+  return std::nullopt;
+}
+
+// For a model without weights: each term's share of variance between classes, summed over levels.
+Vector separations_of(const Census& census) {
+  Vector sums(census.starts.size() - 1);
+  for (std::size_t term = 0; term < sums.size() && !census.separations.empty(); ++term) {
+    const bool levels = census.starts[term + 1] - census.starts[term] > 1;
+    for (Index slot = census.starts[term]; slot < census.starts[term + 1]; ++slot) {
+      sums[term] += census.separations[slot] * (levels ? 1 - census.means[slot] : 1);
+    }
+  }
+  return sums;
+}
+
+// The variance that each feature gives the scores, in the place of its first term.
+Vector score_variances(const TrainedModel& model, const Encoder& encoder, const Census& census) {
+  const Coefficients& coefficients = *model.predictor->coefficients();
+  const Index columns = coefficients.columns();
+  const Index outputs = model.classes.empty() ? 1 : coefficients.outputs();
   // What all classes' scores have in common changes no probability.
-  Vector common(spread ? end - first : 1);
-  for (Index at = 0; at < std::ssize(common) && model.classes.size() > 2; ++at) {
-    for (Index k = 0; k < outputs; ++k)
-      common[at] += coefficients->weights[k * columns + first + at];
-    common[at] /= static_cast<double>(outputs);
+  Vector common(columns);
+  for (Index k = 0; k < outputs && outputs > 1; ++k) {
+    add_to(common, ConstSpan(coefficients.weights).subspan(k * columns, columns));
   }
-  for (Index k = 0; k < (model.classes.empty() ? 1 : outputs); ++k) {
-    double mean = 0;
-    for (Index at = 0; at < std::ssize(common); ++at) {
-      const double weight = coefficients->weights[k * columns + first + at] - common[at];
-      const double effect = weight * census.deviations[first];
-      sum += spread ? weight * weight * census.means[first + at] : effect * effect;
-      mean += spread ? weight * census.means[first + at] : 0;
+  for (double& sum : common) sum /= static_cast<double>(outputs);
+  Vector variances(columns);
+  for (Index k = 0; k < outputs; ++k) {
+    const auto weight = [&](Index term) {
+      return coefficients.weights[k * columns + term] - common[term];
+    };
+    for (const TermBlock& block : encoder.blocks()) {
+      const bool spread = block.levels > 0 && encoder.encoding().form != Form::codes;
+      double mean = 0;
+      for (Index term = block.first; term < block.first + block.count && spread; ++term) {
+        variances[block.first] += weight(term) * weight(term) * census.means[term];
+        mean += weight(term) * census.means[term];
+      }
+      if (spread && block.count > 0) variances[block.first] -= mean * mean;
+      for (Index term = block.first; term < block.first + block.count && !spread; ++term) {
+        const double effect = weight(term) * census.deviations[term];
+        variances[term] += effect * effect;
+      }
     }
-    sum -= mean * mean;
   }
-  return sum;
+  return variances;
 }
 
 }  // namespace
@@ -104,9 +132,8 @@ Feature find_feature(const Encoder& encoder, const std::string& name) {
   const auto refuse = [&](std::string_view why) {
     return OptionError(fmt::format("--plot: {} {}", in_quotes(name), why));
   };
-  const Texts terms = encoder.term_names();
-  Index term = std::ranges::find(terms, name) - terms.begin();
-  if (term == std::ssize(terms)) {
+  std::optional<Index> term = single_term(encoder, name);
+  if (!term) {
     if (encoder.encoding().feature_indices) throw refuse("is not the index of a feature");
     Table table{.has_header = encoder.encoding().has_header};
     for (const ColumnEncoding& column : encoder.encoding().columns) {
@@ -117,7 +144,7 @@ Feature find_feature(const Encoder& encoder, const std::string& name) {
     if (!is_one_feature(*block)) throw refuse("is text; name one word of it, as COLUMN:WORD");
     term = block->first;
   }
-  Feature feature = feature_at(encoder, term);
+  Feature feature = feature_at(encoder, *term);
   if (std::ssize(feature.levels) <= kMostLevels) return feature;
   throw refuse(fmt::format("has more than the {} levels that an axis can show", kMostLevels));
 }
@@ -133,14 +160,15 @@ std::vector<Feature> choose_features(const TrainedModel& model, const Census& ce
   for (const std::string& name : names) features.push_back(find_feature(encoder, name));
   if (!names.empty()) return features;
 
+  const Vector strengths = model.predictor->coefficients() != nullptr
+                               ? score_variances(model, encoder, census)
+                               : separations_of(census);
   std::vector<std::pair<double, Index>> ranked;
   for (const TermBlock& block : encoder.blocks()) {
     if (block.levels > kMostLevelsUnasked || block.levels == 1) continue;
     const Index step = is_one_feature(block) ? block.count : 1;
-    const bool spread = block.levels > 0 && encoder.encoding().form != Form::codes;
     for (Index term = block.first; term < block.first + block.count; term += step) {
-      const double found = strength(model, census, term, term + step, spread);
-      ranked.emplace_back(std::isnan(found) ? 0 : -found, term);
+      ranked.emplace_back(std::isnan(strengths[term]) ? 0 : -strengths[term], term);
     }
   }
   const Index count = std::min<Index>(std::ssize(ranked), 2);

@@ -3,13 +3,22 @@
 #include <fmt/core.h>
 #include <ogive/errors.h>
 
+#include "engine/report/sections.h"
+
 namespace ogive::html {
 namespace {
 
-ClassificationMetrics metrics_of(const Sample& sample, const RuntimeOptions& runtime) {
-  return classification_metrics(
-      sample.fields(Sample::kFirstLabel + 1, sample.outputs), sample.fields(Sample::kFirstLabel, 1),
-      {.row_weights = sample.fields(0, 1), .runtime = {runtime.threads, runtime.executor}});
+Metrics metrics_of(const TrainedModel& model, const Sample& sample, const RuntimeOptions& runtime) {
+  const MatrixView labels = sample.fields(Sample::kFirstLabel, sample.targets);
+  const MatrixView predictions =
+      sample.fields(Sample::kFirstLabel + sample.targets, sample.outputs);
+  // Every rank has the whole sample.
+  const MetricOptions options{.row_weights = sample.fields(0, 1),
+                              .runtime = {runtime.threads, runtime.executor}};
+  if (model.classes.empty()) return regression_metrics(predictions, labels, options);
+  ClassificationMetrics metrics = classification_metrics(predictions, labels, options);
+  if (sample.complete) metrics.rows = sample.source_rows;
+  return metrics;
 }
 
 std::string rows_note(const Sample& sample, std::string_view which) {
@@ -46,18 +55,23 @@ Survey survey(const TrainedModel& model, const EncodedTable& rows, const ReportO
   return found;
 }
 
-Section predictions_section(const TrainedModel& model, const Sample& sample, const Metrics* exact,
-                            const ReportOptions& options, const Executor& executor) {
-  const char* title = model.classes.empty() ? "Residuals" : "Predictions";
-  if (sample.size() == 0) return {title, ""};
-  const std::string rows = rows_note(sample, exact != nullptr ? "test" : "training");
-  if (model.classes.empty()) return {title, rows + residual_galleries(model, sample)};
-  const auto* known = std::get_if<ClassificationMetrics>(exact);
-  const std::string confusion =
-      known != nullptr
-          ? confusion_figure(model, *known, false)
-          : confusion_figure(model, metrics_of(sample, options.runtime), !sample.complete);
-  return {title, rows + gallery(class_figures(model, sample, executor) + confusion)};
+Assessment assess(const TrainedModel& model, const Sample& sample,
+                  const std::optional<Evaluation>& test, const ReportOptions& options,
+                  const Executor& executor) {
+  NamedMetrics sets = known_metrics(model, test);
+  if (sample.size() == 0) return {html_of(metrics_section(model, sets))};
+  const Metrics metrics = test ? test->metrics : metrics_of(model, sample, options.runtime);
+  // A fit's own metrics have no AUC, and one on arrays has none at all.
+  if (!test && sample.complete) sets = {{"Train", metrics}};
+  if (sets.empty()) sets = {{"Train, sampled", metrics}};
+  const auto* scores = std::get_if<ClassificationMetrics>(&metrics);
+  const std::string figures =
+      scores == nullptr ? residual_galleries(model, sample)
+                        : gallery(class_figures(model, sample, executor) +
+                                  confusion_figure(model, *scores, !test && !sample.complete));
+  return {html_of(metrics_section(model, sets)),
+          {scores == nullptr ? "Residuals" : "Predictions",
+           rows_note(sample, test ? "test" : "training") + figures}};
 }
 
 const char* surface_title(const TrainedModel& model) {

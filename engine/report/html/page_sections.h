@@ -22,9 +22,17 @@ Survey survey(const TrainedModel& model, const EncodedTable& rows, const ReportO
 std::string title_of(std::string title, const ReportOptions& options);
 /// With a warning if there is a model, and its fit did not converge.
 Section summary_section(const TrainedModel* model, Facts facts, const ReportOptions& options);
-/// `exact` holds the metrics of test rows, and is null for training rows.
-Section predictions_section(const TrainedModel& model, const Sample& sample, const Metrics* exact,
-                            const ReportOptions& options, const Executor& executor);
+
+struct Assessment {
+  std::string metrics_table = {};
+  Section predictions = {};
+};
+
+/// The sample is of the test rows if there are any, and otherwise of the training rows.
+Assessment assess(const TrainedModel& model, const Sample& sample,
+                  const std::optional<Evaluation>& test, const ReportOptions& options,
+                  const Executor& executor);
+
 const char* surface_title(const TrainedModel& model);
 Section surface_section(const TrainedModel& model, const Survey& found,
                         const ReportOptions& options);

@@ -36,16 +36,16 @@ std::string model_page(const Training& training, const EncodedTable& rows,
   const TrainedModel& model = training.model;
   const Executor executor(options.runtime);
   const Survey found = survey(model, rows, options, executor);
+  const Assessment assessed = assess(model, found.sample, test, options, executor);
   const bool tuned = training.held_out.size() > 1;
   const std::string folds = html_of(held_out_section(training));
   return page(
       title_of(family_title(model), options),
       {summary_section(&model, std::move(facts), options),
-       {"Metrics",
-        html_of(metrics_section(model, known_metrics(model, test))) + (tuned ? "" : folds)},
+       {"Metrics", assessed.metrics_table + (tuned ? "" : folds)},
        {"Coefficients", coefficient_tables(model, found.census)},
        {"Class parameters", html_of(bayes_section(model))},
-       predictions_section(model, found.sample, test ? &test->metrics : nullptr, options, executor),
+       assessed.predictions,
        surface_section(model, found, options),
        {"Convergence", convergence_gallery(model)},
        {"Regularization path",
