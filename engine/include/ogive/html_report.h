@@ -39,8 +39,8 @@ std::string comparison_html(const SolverComparison& comparison, const EncodedTab
                             const ReportOptions& options = {});
 
 /// Gives a training that has a prior and no path a short one, if the problem is so small that this
-/// takes a moment.
-void add_cheap_path(Training& training, const TrainingData& data, TrainOptions options);
+/// takes a moment. Returns whether it did.
+bool add_cheap_path(Training& training, const TrainingData& data, TrainOptions options);
 
 struct ReportedComparison {
   ModelComparison comparison = {};

@@ -78,10 +78,10 @@ std::string evaluation_html(const TrainedModel& model, const Evaluation& evaluat
   return model_page({model}, rows, options, evaluation, evaluation_facts(model, evaluation.notes));
 }
 
-void add_cheap_path(Training& training, const TrainingData& data, TrainOptions options) {
+bool add_cheap_path(Training& training, const TrainingData& data, TrainOptions options) {
   const TrainedModel& model = training.model;
   const PriorKind prior = model.options.prior.value_or(PriorKind::none);
-  if (!training.path.empty() || prior == PriorKind::none || prior == PriorKind::firth) return;
+  if (!training.path.empty() || prior == PriorKind::none || prior == PriorKind::firth) return false;
   const RuntimeOptions runtime = options.solver.runtime;
   const Executor executor(runtime);
   const DataShape shape = dataset_of(data.rows, executor).shape();
@@ -89,7 +89,7 @@ void add_cheap_path(Training& training, const TrainingData& data, TrainOptions o
   if (static_cast<double>(shape.entries + 4 * shape.rows) * static_cast<double>(outputs) >
           kCheapEntries ||
       shape.columns * outputs > kCheapWeights || shape.columns == 0) {
-    return;
+    return false;
   }
   options.model = model.options;
   options.model.errors = StandardErrors::none;
@@ -104,6 +104,7 @@ void add_cheap_path(Training& training, const TrainingData& data, TrainOptions o
   if (!options.tuning.c_values.empty()) options.tuning.c_count.reset();
   training.path = train(data, options).path;
   std::erase_if(training.path, [](const TrainedModel& fit) { return !fit.summary->converged(); });
+  return true;
 }
 
 void check_report_path(const std::string& path) {
