@@ -71,9 +71,9 @@ Status run(Arguments& arguments) {
   std::optional<EncodedTable> test_rows;
   Table test_places;
   if (!arguments.test.empty()) {
-    const Table table = read_table(arguments.test, data.encoder.encoding(), arguments.reading);
-    test_rows = encode(data.encoder, table, Labels::required, runtime);
-    test_places = places_of(table);
+    const StoredTable table =
+        store_table(arguments.test, data.encoder.encoding(), arguments.reading);
+    test_rows = encode(data.encoder, table, Labels::required, runtime, &test_places);
   }
   progress.begin("Training", arguments.options.expected_fits());
   arguments.options.solver.on_iteration = progress.observer();

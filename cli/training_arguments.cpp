@@ -34,6 +34,7 @@ void TrainingArguments::add_to(Command& command) {
 
   find(command, "--model").help +=
       fmt::format("\n{} (default {})", fmt::join(model_names(), " | "), options.model.model);
+  find(command, "--memory").placeholder = "SIZE";
   find(command, "--weight").placeholder = "COLUMN";
   // As scikit-learn spells it.
   find(command, "--class-weight").set = [this](const std::string& text) {
@@ -70,9 +71,13 @@ Table TrainingArguments::read_cells() const {
   return read_table(data, options.reading_roles(), reading);
 }
 
+StoredTable TrainingArguments::store() const {
+  return store_table(data, options.reading_roles(), reading);
+}
+
 TrainingData TrainingArguments::read() {
   if (warm_start) options.warm_start = load_model(*warm_start, reading.runtime);
-  return prepare(read_cells(), options);
+  return prepare(store(), options);
 }
 
 }  // namespace ogive::cli

@@ -1,7 +1,7 @@
 // The arguments that say what to fit, which `train` and `compare` share.
 #pragma once
 
-#include <ogive/train.h>
+#include <ogive/stream.h>
 
 #include "cli/command.h"
 
@@ -19,6 +19,7 @@ struct TrainingArguments {
   /// Completes and checks the options, without reading any file.
   void settle();
   [[nodiscard]] Table read_cells() const;
+  [[nodiscard]] StoredTable store() const;
   /// Loads the warm start, and reads and encodes the data.
   TrainingData read();
 };

@@ -10,9 +10,10 @@ PUBLIC = "engine/include/ogive"
 # Public headers that the solver library may not use, by the first folder that may.
 LATE_HEADERS = {
     "engine/table": "encoder table",
-    "engine/io": "read table_options text_sink",
+    "engine/io": "read stored_table table_options text_sink",
     "engine/workflow": (
-        "compare_models estimate_table export model_file model_options predict train trained_model"
+        "compare_models estimate_table export model_file model_options predict stream train "
+        "trained_model"
     ),
     "engine/report": "html_report report",
 }

@@ -19,6 +19,24 @@ struct OwnedMatrix {
   Buffer<Index> starts = {};
   bool column_major = false;
 
+  /// Makes room for `count` more dense rows, and returns where they begin.
+  double* add_dense_rows(Index count, Index width) {
+    columns = width;
+    rows += count;
+    values.reserve(1);  // A view with no rows is then still not absent.
+    values.resize(rows * columns);
+    return values.data() + (rows - count) * columns;
+  }
+
+  /// Makes room for the starts of `count` more sparse rows, and returns the first, which is set.
+  Index* add_sparse_rows(Index count, Index width) {
+    if (starts.empty()) starts.push_back(0);
+    columns = width;
+    rows += count;
+    starts.resize(rows + 1);
+    return &starts[rows - count];
+  }
+
   [[nodiscard]] MatrixView view() const {
     if (!starts.empty()) {
       return MatrixView::sparse(values.empty() ? nullptr : values.data(), indices.data(),

@@ -74,7 +74,8 @@ bool CellScanner::read_quoted(Cell& cell) {
   if (separator == '\t' && broken && text.find('\t') != std::string_view::npos) return false;
   if (!closed) {
     if (separator == '\t' || separator == kNoSeparator || (!broken && close != limit)) return false;
-    throw LineError{line, "a quote opens here and is not closed; close it, or write it as \"\""};
+    throw LineError{line, "a quote opens here and is not closed; close it, or write it as \"\"",
+                    close == limit};
   }
   if (broken) line += count_line_ends(text);
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);

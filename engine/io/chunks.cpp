@@ -52,9 +52,7 @@ std::vector<Chunk> split_into_chunks(const Chunk& whole, std::string_view file, 
     const char* cut = at + std::min(bytes, end - at);
     const char* line_end = find_line_end(cut, cut + std::min(kMostLineBytes, end - cut));
     if (line_end - cut == kMostLineBytes) {
-      const Index line = whole.first_line + count_line_ends({whole.text.data(), cut});
-      fail_at_line(file, {line, fmt::format("the line is longer than the limit of {} MiB",
-                                            kMostLineBytes >> 20)});
+      fail_long_line(file, whole.first_line + count_line_ends({whole.text.data(), cut}));
     }
     chunks.push_back({.text = {at, after_line_end(line_end, end)}});
     at += chunks.back().text.size();
@@ -76,7 +74,14 @@ std::vector<Chunk> split_into_chunks(const Chunk& whole, std::string_view file, 
 }
 
 void fail_at_line(std::string_view file, const LineError& error) {
-  throw InputError(fmt::format("{}:{}: {}", file, error.line, error.problem));
+  const std::string message = fmt::format("{}:{}: {}", file, error.line, error.problem);
+  if (error.open_quote) throw OpenQuote(message);
+  throw InputError(message);
+}
+
+void fail_long_line(std::string_view file, Index line) {
+  fail_at_line(file, {line, fmt::format("the line is longer than the limit of {} MiB",
+                                        kMostLineBytes >> 20)});
 }
 
 }  // namespace ogive

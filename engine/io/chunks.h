@@ -1,6 +1,7 @@
 // Text cut at line ends into pieces that can be parsed side by side.
 #pragma once
 
+#include <ogive/errors.h>
 #include <ogive/table.h>
 
 #include <array>
@@ -13,6 +14,7 @@
 #include <vector>
 
 #include "engine/runtime/executor.h"
+#include "engine/table/origins.h"
 
 namespace ogive {
 
@@ -83,16 +85,15 @@ std::vector<Chunk> split_into_chunks(const Chunk& whole, std::string_view file, 
 struct LineError {
   Index line = 0;
   std::string problem = {};
+  bool open_quote = false;
+};
+
+/// More text may yet close it.
+struct OpenQuote : InputError {
+  using InputError::InputError;
 };
 
 [[noreturn]] void fail_at_line(std::string_view file, const LineError& error);
-
-/// Records that `row` comes from `line`, unless that follows from the rows before.
-inline void add_origin(std::vector<RowOrigin>& origins, RowOrigin origin) {
-  if (origins.empty() || origins.back().file != origin.file ||
-      origins.back().line - origins.back().first_row != origin.line - origin.first_row) {
-    origins.push_back(origin);
-  }
-}
+[[noreturn]] void fail_long_line(std::string_view file, Index line);
 
 }  // namespace ogive

@@ -1,14 +1,11 @@
-#include <fmt/core.h>
-#include <ogive/errors.h>
-
 #include <algorithm>
 
 #include "engine/io/feature_indices.h"
 #include "engine/io/readers.h"
 #include "engine/table/cells.h"
 #include "engine/table/dictionary.h"
-#include "engine/table/match_columns.h"
-#include "engine/table/wording.h"
+#include "engine/table/pieces.h"
+#include "kernels/rows.h"
 
 namespace ogive {
 namespace {
@@ -18,28 +15,6 @@ struct JoinedData {
   Buffer<double> cells = {};
   OwnedMatrix features = {};
 };
-
-// The positions in `table` of the columns of `first`.
-std::vector<Index> align(const Table& first, const Table& table) {
-  const auto fail = [&](std::string_view difference) {
-    throw InputError(fmt::format("{} and {} cannot be read as one: {}", name_of(first),
-                                 name_of(table), difference));
-  };
-  if (first.feature_indices.has_value() != table.feature_indices.has_value()) {
-    fail("only one is LIBSVM data");
-  }
-  if (table.columns.size() != first.columns.size() && !(first.has_header && table.has_header)) {
-    fail(fmt::format("they have {} and {} columns", first.columns.size(), table.columns.size()));
-  }
-  Encoding names = {.has_header = first.has_header, .feature_indices = first.feature_indices};
-  for (const Column& column : first.columns) names.columns.push_back({.name = column.name});
-  std::vector<Index> matches = match_columns(names, table);
-  const auto lacking = std::find(matches.begin(), matches.end(), kNoColumn);
-  if (lacking != matches.end()) {
-    fail("the second lacks the column " + in_quotes(first.columns[lacking - matches.begin()].name));
-  }
-  return matches;
-}
 
 void join_column(const std::vector<const Column*>& parts, char decimal, Column& column,
                  double* out) {
@@ -54,12 +29,9 @@ void join_column(const std::vector<const Column*>& parts, char decimal, Column& 
       copy(Cells(*part));
       continue;
     }
-    const TextColumn text(*part);
+    const TextColumn text(*part, decimal);
     std::vector<double> codes;
-    for (std::string level : text->levels) {
-      if (!part->is_text) std::replace(level.begin(), level.end(), '.', decimal);
-      codes.push_back(levels.add_copy(level));
-    }
+    for (const std::string& level : text->levels) codes.push_back(levels.add_copy(level));
     copy(Cells(*text, std::move(codes)));
   }
   column.levels = levels.strings();
@@ -82,20 +54,20 @@ FeatureIndices join_features(const std::vector<Table>& tables, OwnedMatrix& matr
   Index largest = 0;
   for (const Table& table : tables) {
     const auto* starts = static_cast<const Index*>(table.features.starts);
-    const auto* columns = static_cast<const std::int32_t*>(table.features.indices);
-    const auto* values = static_cast<const double*>(table.features.values);
     const FeatureIndices& indices = table.feature_indices.value();
     const Index offset = matrix.starts.back();
     for (Index row = 1; row <= table.rows; ++row) matrix.starts.push_back(offset + starts[row]);
-    for (Index i = 0; i < entries(table); ++i) {
-      const Index index = indices.of_column(columns[i]);
-      smallest = std::min(smallest, index);
-      largest = std::max(largest, index);
-      matrix.indices[offset + i] = static_cast<std::int32_t>(index - 1);
-      if (!all_ones) matrix.values[offset + i] = values != nullptr ? values[i] : 1;
-    }
+    Index at = offset;
+    kernels::for_each_entry(table.features, {0, table.rows},
+                            [&](Index, Index column, double value) {
+                              const Index index = indices.of_column(column);
+                              smallest = std::min(smallest, index);
+                              largest = std::max(largest, index);
+                              if (!all_ones) matrix.values[at] = value;
+                              matrix.indices[at++] = static_cast<std::int32_t>(index - 1);
+                            });
   }
-  return assign_columns(matrix, smallest == 0, largest);
+  return assign_columns(matrix, smallest == 0, largest, /*whole=*/true);
 }
 
 }  // namespace
@@ -105,20 +77,10 @@ Table concatenate(const std::vector<Table>& tables, const Executor& executor) {
   Table all = {.has_header = first.has_header};
   std::vector<std::vector<const Column*>> parts(first.columns.size());
   for (const Table& table : tables) {
-    const std::vector<Index> matches = align(first, table);
-    for (std::size_t i = 0; i < parts.size(); ++i) parts[i].push_back(&table.columns[matches[i]]);
-    for (const RowOrigin& origin : table.origins) {
-      all.origins.push_back({all.rows + origin.first_row, std::ssize(all.files), origin.line});
-    }
-    all.files.push_back(name_of(table));
+    for (std::size_t i = 0; i < parts.size(); ++i) parts[i].push_back(&table.columns[i]);
+    add_places(table, {table.rows}, all);
     all.notes.insert(all.notes.end(), table.notes.begin(), table.notes.end());
-    if (table.columns.size() > parts.size()) {
-      all.notes.push_back(fmt::format(
-          "{}: left out {} that {} lacks", name_of(table),
-          count_of(std::ssize(table.columns) - std::ssize(parts), "column"), name_of(first)));
-    }
     if (table.decimal_mark == ',') all.decimal_mark = ',';
-    all.rows += table.rows;
   }
   const auto data = std::make_shared<JoinedData>();
   data->cells.resize(all.rows * parts.size());

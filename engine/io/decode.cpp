@@ -11,54 +11,81 @@
 namespace ogive {
 namespace {
 
-void convert(Input& input, const char* encoding) {
-  // ICU takes less than 2 GiB at a time, and no byte becomes more than four of UTF-8.
-  constexpr std::size_t kStep = 1 << 20;
-  constexpr std::size_t kPivot = 1024;
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::LocalUConverterPointer from(ucnv_open(encoding, &status));
-  const icu::LocalUConverterPointer to(ucnv_open("UTF-8", &status));
-  if (status > U_ZERO_ERROR) {
-    throw OptionError(fmt::format("--encoding {} is not known; try windows-1252 or utf-16le",
-                                  in_quotes(encoding)));
-  }
-  if (ucnv_getType(from.getAlias()) == UCNV_UTF8) return;
-  ucnv_setToUCallBack(from.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
-
-  Buffer<char> bytes;
-  std::array<UChar, kPivot> pivot = {};
-  UChar* pivot_source = pivot.data();
-  UChar* pivot_target = pivot.data();
-  const char* source = input.text.data();
-  const char* end = source + input.text.size();
-  for (bool last = false; !last;) {
-    const std::size_t step = std::min<std::size_t>(kStep, end - source);
-    const std::size_t size = bytes.size();
-    bytes.resize(size + 4 * (step + kPivot));
-    char* target = bytes.data() + size;
-    last = source + step == end;
-    ucnv_convertEx(to.getAlias(), from.getAlias(), &target, bytes.data() + bytes.size(), &source,
-                   source + step, pivot.data(), &pivot_source, &pivot_target, pivot.data() + kPivot,
-                   /*reset=*/0, /*flush=*/last ? 1 : 0, &status);
-    bytes.resize(target - bytes.data());
+class Converter {
+ public:
+  explicit Converter(const char* encoding) : encoding_(encoding) {
+    UErrorCode status = U_ZERO_ERROR;
+    from_.adoptInstead(ucnv_open(encoding, &status));
+    to_.adoptInstead(ucnv_open("UTF-8", &status));
     if (status > U_ZERO_ERROR) {
-      throw InputError(fmt::format("{} is not valid {} at byte {}; pass the right --encoding",
-                                   input.name, encoding, source - input.text.data()));
+      throw OptionError(fmt::format("--encoding {} is not known; try windows-1252 or utf-16le",
+                                    in_quotes(encoding)));
     }
+    ucnv_setToUCallBack(from_.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                        &status);
   }
-  input.replace_text(std::move(bytes));
+
+  [[nodiscard]] bool changes_nothing() const { return ucnv_getType(from_.getAlias()) == UCNV_UTF8; }
+
+  std::size_t read(char* out, std::size_t room) {
+    // ICU takes less than 2 GiB at a time.
+    constexpr std::size_t kStep = 1 << 20;
+    char* target = out;
+    while (target == out && !ended_) {
+      if (source.text.empty()) source.fill(kStep);
+      const std::size_t step = std::min(kStep, source.text.size());
+      const bool last = !source.more && step == source.text.size();
+      const char* at = source.text.data();
+      UErrorCode status = U_ZERO_ERROR;
+      ucnv_convertEx(to_.getAlias(), from_.getAlias(), &target, out + std::min(room, 4 * kStep),
+                     &at, at + step, pivot_.data(), &pivot_source_, &pivot_target_,
+                     pivot_.data() + pivot_.size(), /*reset=*/0, /*flush=*/last ? 1 : 0, &status);
+      position_ += at - source.text.data();
+      source.text.remove_prefix(at - source.text.data());
+      if (status == U_BUFFER_OVERFLOW_ERROR) continue;
+      if (status > U_ZERO_ERROR) {
+        throw InputError(fmt::format("{} is not valid {} at byte {}; pass the right --encoding",
+                                     source.name, encoding_, position_));
+      }
+      ended_ = last;
+    }
+    return target - out;
+  }
+
+  Input source;
+
+ private:
+  std::string encoding_;
+  icu::LocalUConverterPointer from_;
+  icu::LocalUConverterPointer to_;
+  std::array<UChar, 1024> pivot_ = {};
+  UChar* pivot_source_ = pivot_.data();
+  UChar* pivot_target_ = pivot_.data();
+  Index position_ = 0;
+  bool ended_ = false;
+};
+
+void convert(Input& input, const char* encoding) {
+  const auto converter = std::make_shared<Converter>(encoding);
+  if (converter->changes_nothing()) return;
+  converter->source = std::move(input);
+  input = {.name = converter->source.name,
+           .more = [converter](char* out, std::size_t room) { return converter->read(out, room); },
+           .expected = std::ssize(converter->source.text)};
 }
 
 }  // namespace
 
 void decode(Input& input, const std::string& encoding) {
   constexpr std::size_t kHeadBytes = 512;
+  input.fill(kHeadBytes);
   UErrorCode status = U_ZERO_ERROR;
   const auto head = [&] { return input.text.substr(0, kHeadBytes); };
   const char* marked = ucnv_detectUnicodeSignature(
       head().data(), static_cast<std::int32_t>(head().size()), nullptr, &status);
   if (marked != nullptr || !encoding.empty()) {
     convert(input, marked != nullptr ? marked : encoding.c_str());
+    input.fill(kHeadBytes);
   }
   if (input.text.starts_with("\xEF\xBB\xBF")) input.text.remove_prefix(3);
 

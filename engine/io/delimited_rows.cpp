@@ -1,7 +1,5 @@
 #include "engine/io/delimited_rows.h"
 
-#include <fmt/core.h>
-
 #include "engine/io/text_columns.h"
 #include "engine/runtime/buffer.h"
 #include "engine/table/wording.h"
@@ -23,8 +21,8 @@ struct ParsedRows {
 
 // Chunks are parsed as if each began a row. One that turns out to begin inside a quoted cell is
 // parsed again, from where the row before it ends.
-ParsedRows parse(const std::vector<Chunk>& chunks, const RowLayout& layout, std::string_view file,
-                 const Executor& executor) {
+ParsedRows parse(const std::vector<Chunk>& chunks, const char* text_end, const RowLayout& layout,
+                 std::string_view file, const Executor& executor) {
   ParsedRows rows;
   for (const Chunk& chunk : chunks) {
     rows.first_rows.push_back(rows.first_rows.back() + most_rows(chunk, layout));
@@ -41,7 +39,7 @@ ParsedRows parse(const std::vector<Chunk>& chunks, const RowLayout& layout, std:
   const auto parse_part = [&](Index i, const Chunk& chunk) {
     const Index row = rows.first_rows[i];
     rows.parts[i] = parse_delimited_chunk(
-        chunk, end_of(chunks.back()), layout,
+        chunk, text_end, layout,
         {storage.numbers.data() + row * numbers, storage.codes.data() + row, room});
   };
   executor.for_each(std::ssize(chunks), 10 * static_cast<double>(room * layout.width()),
@@ -70,7 +68,6 @@ bool find_more_text(const ParsedRows& rows, RowLayout& layout) {
 // Closes the gaps that empty and multi-line rows left.
 void join_numbers(const ParsedRows& rows, Index numbers, Table& table) {
   double* values = rows.storage->numbers.data();
-  Index empty_rows = 0;
   for (std::size_t i = 0; i < rows.parts.size(); ++i) {
     const DelimitedChunk& part = rows.parts[i];
     if (const double* from = values + rows.first_rows[i] * numbers;
@@ -81,11 +78,7 @@ void join_numbers(const ParsedRows& rows, Index numbers, Table& table) {
       add_origin(table.origins, {.first_row = table.rows + origin.first_row, .line = origin.line});
     }
     table.rows += part.rows;
-    empty_rows += part.empty_rows;
   }
-  if (empty_rows == 0) return;
-  table.notes.push_back(fmt::format("{}: skipped {} in which every cell is empty", name_of(table),
-                                    count_of(empty_rows, "row")));
 }
 
 void join_text(const ParsedRows& rows, Index text, Column& column) {
@@ -104,12 +97,15 @@ void join_text(const ParsedRows& rows, Index text, Column& column) {
 
 }  // namespace
 
-void read_rows(const std::vector<Chunk>& chunks, RowLayout layout, Table& table,
-               const Executor& executor) {
-  ParsedRows rows = parse(chunks, layout, name_of(table), executor);
+RowsRead read_rows(const Chunk& text, Index bytes, Index chunk_bytes, RowLayout layout,
+                   Table& table, const Executor& executor) {
+  const char* const end = text.text.data() + text.text.size();
+  const auto chunks = split_into_chunks({text.text.substr(0, bytes), text.first_line},
+                                        name_of(table), chunk_bytes, {}, executor);
+  ParsedRows rows = parse(chunks, end, layout, name_of(table), executor);
   if (find_more_text(rows, layout)) {
     rows = {};
-    rows = parse(chunks, layout, name_of(table), executor);
+    rows = parse(chunks, end, layout, name_of(table), executor);
   }
   const Index numbers = layout.width() - layout.texts();
   join_numbers(rows, numbers, table);
@@ -123,8 +119,13 @@ void read_rows(const std::vector<Chunk>& chunks, RowLayout layout, Table& table,
     table.columns[i].values = MatrixView::strided(first, table.rows, 1, numbers, 1);
   }
   executor.for_each(std::ssize(texts), 2 * static_cast<double>(table.rows * std::ssize(texts)),
-                    [&](Index text) { join_text(rows, text, *texts[text]); });
+                    [&](Index i) { join_text(rows, i, *texts[i]); });
   table.storage = rows.storage;
+  RowsRead read = {text};
+  for (const DelimitedChunk& part : rows.parts) {
+    read = {{{part.end, end}, part.end_line}, read.empty_rows + part.empty_rows};
+  }
+  return read;
 }
 
 }  // namespace ogive

@@ -9,8 +9,15 @@
 
 namespace ogive {
 
-/// Fills the named columns of `table`. A column of numbers becomes text if any cell calls for that.
-void read_rows(const std::vector<Chunk>& chunks, RowLayout layout, Table& table,
-               const Executor& executor);
+struct RowsRead {
+  /// What is left of the text.
+  Chunk rest = {};
+  Index empty_rows = 0;
+};
+
+/// Fills the named columns of `table` with the rows that begin in the first `bytes` of `text`. A
+/// column of numbers becomes text if any cell calls for that.
+RowsRead read_rows(const Chunk& text, Index bytes, Index chunk_bytes, RowLayout layout,
+                   Table& table, const Executor& executor);
 
 }  // namespace ogive

@@ -6,15 +6,15 @@
 #include <algorithm>
 
 #include "engine/table/limits.h"
+#include "engine/table/sparse_features.h"
 
 namespace ogive {
 
-FeatureIndices assign_columns(OwnedMatrix& matrix, bool has_index_0, Index largest_index) {
-  // Up to here, or to the number of entries, unused columns cost less than listing the used ones.
-  constexpr Index kFreeColumns = Index{1} << 20;
+FeatureIndices assign_columns(OwnedMatrix& matrix, bool has_index_0, Index largest_index,
+                              bool whole) {
   const auto index_of = [](std::int32_t stored) { return static_cast<std::uint32_t>(stored) + 1; };
   FeatureIndices indices = {.first = has_index_0 ? 0 : 1};
-  if (largest_index <= std::clamp(std::ssize(matrix.indices), kFreeColumns, kMostTerms - 1)) {
+  if (!worth_listing(largest_index, whole ? std::ssize(matrix.indices) : kMostTerms)) {
     indices.count = largest_index + 1 - indices.first;
     if (has_index_0) {
       for (std::int32_t& stored : matrix.indices) ++stored;

@@ -3,59 +3,79 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <ogive/errors.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <cstring>
+#include <limits>
 #include <system_error>
+
+#include "engine/runtime/memory_limit.h"
 
 namespace ogive {
 namespace {
 
-[[noreturn]] void fail(const Input& input) {
-  throw FileError(
-      fmt::format("cannot read {}: {}", input.name, std::generic_category().message(errno)));
-}
-
 // Pipes cannot be mapped, and a small file is read sooner than mapped.
-bool map(int file, std::size_t size, Input& input) {
-  constexpr std::size_t kSmallestMapping = 256 << 10;
-  if (size < kSmallestMapping || lseek(file, 0, SEEK_CUR) != 0) return false;
-  void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0);
-  if (start == MAP_FAILED) return false;
-  input.owner = std::shared_ptr<void>(start, [size](void* memory) { munmap(memory, size); });
-  input.text = {static_cast<const char*>(start), size};
-  return true;
-}
+constexpr Index kSmallestMapping = 256 << 10;
 
-void read_to_end(int file, std::size_t expected, Input& input) {
-  Buffer<char> bytes(expected + 4096);
-  std::size_t size = 0;
-  while (true) {
-    if (size == bytes.size()) bytes.resize(2 * size);
-    const ssize_t got = read(file, bytes.data() + size, bytes.size() - size);
-    if (got == 0) break;
-    if (got < 0 && errno != EINTR) fail(input);
-    if (got > 0) size += got;
-  }
-  bytes.resize(size);
-  input.replace_text(std::move(bytes));
+[[noreturn]] void fail(const std::string& name) {
+  throw FileError(fmt::format("cannot read {}: {}", name, std::generic_category().message(errno)));
 }
 
 }  // namespace
 
-Input open_input(const std::string& path, const std::string& encoding) {
-  Input input = {.name = path == "-" ? "standard input" : path};
-  int file = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) fail(input);
-  const std::unique_ptr<int, void (*)(const int*)> closer(&file, [](const int* fd) { close(*fd); });
+void Input::fill(Index bytes) {
+  // The spare room lets a read find the end of a file whose size was expected.
+  constexpr Index kSpare = 4096;
+  Index size = std::ssize(text);
+  if (!more || size >= bytes) return;
+  if (size > 0) std::memmove(window.data(), text.data(), size);
+  while (more && size < bytes) {
+    if (size == std::ssize(window)) {
+      window.resize(std::min(std::max({2 * size, expected, kSpare}), bytes) + kSpare);
+    }
+    const auto got = static_cast<Index>(more(window.data() + size, window.size() - size));
+    if (got == 0) more = nullptr;
+    size += got;
+  }
+  text = {window.data(), static_cast<std::size_t>(size)};
+}
+
+Input open_bytes(std::string name, int descriptor) {
+  if (descriptor < 0) fail(name);
+  const std::shared_ptr<const void> closer(nullptr, [=](const void*) { close(descriptor); });
   struct stat status = {};
-  if (fstat(file, &status) != 0) fail(input);
-  const std::size_t size = S_ISREG(status.st_mode) ? status.st_size : 0;
-  if (!map(file, size, input)) read_to_end(file, size, input);
+  if (fstat(descriptor, &status) != 0) fail(name);
+  const Index size = S_ISREG(status.st_mode) ? status.st_size : 0;
+  if (size >= kSmallestMapping && lseek(descriptor, 0, SEEK_CUR) == 0) {
+    if (const Mapping file = map_file(descriptor, size); file.owner) {
+      return {.name = std::move(name), .text = file.bytes, .mapping = file.owner};
+    }
+  }
+  const auto more = [name, descriptor, closer](char* out, std::size_t room) -> std::size_t {
+    while (true) {
+      const ssize_t got = read(descriptor, out, room);
+      if (got >= 0) return got;
+      if (errno != EINTR) fail(name);
+    }
+  };
+  Input input = {.name = std::move(name), .more = more, .expected = size};
+  input.fill(size > 0 ? std::min(size + 1, kSmallestMapping) : 0);
+  return input;
+}
+
+Input open_bytes(const std::string& path) {
+  return path == "-" ? open_bytes("standard input", dup(STDIN_FILENO))
+                     : open_bytes(path, open(path.c_str(), O_RDONLY | O_CLOEXEC));
+}
+
+Input open_input(const std::string& path, const std::string& encoding) {
+  Input input = open_bytes(path);
   unpack(input);
   decode(input, encoding);
+  input.fill(std::numeric_limits<Index>::max() / 2);
   return input;
 }
 

@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 #include "engine/io/feature_indices.h"
 #include "engine/io/libsvm_chunk.h"
 #include "engine/io/readers.h"
 #include "engine/io/text_columns.h"
+#include "engine/table/numbers.h"
 
 namespace ogive {
 namespace {
@@ -19,16 +21,28 @@ void move_down(Buffer<T>& buffer, Index from, Index count, Index to) {
   if (from != to) std::memmove(buffer.data() + to, buffer.data() + from, count * sizeof(T));
 }
 
+// All but many different numbers may be the names of classes.
+bool has_named_labels(const Chunk& text) {
+  const Sample sample = take_sample(text, kSpaces);
+  std::set<std::string_view> labels;
+  for (const Record& record : sample.records) labels.insert(record.cells[0]);
+  const auto is_number = [](std::string_view label) { return plain_number(label).has_value(); };
+  return labels.size() <= std::max<std::size_t>(sample.records.size() / 2, 5) ||
+         !std::ranges::all_of(labels, is_number);
+}
+
 }  // namespace
 
-Table read_libsvm(const std::string& file, const Chunk& text, const ReadOptions& options,
-                  const Expectations& expected, const Executor& executor) {
+Table read_libsvm(const std::string& file, Chunk& text, Stretch stretch, const Reading& reading) {
+  const Executor& executor = reading.executor;
   Table table = {.columns = {{.name = "label"}},
                  .has_header = false,
                  .feature_indices = FeatureIndices{},
                  .files = {file}};
-  const bool text_labels = expected.text_columns(table).at(0);
-  const auto chunks = split_into_chunks(text, file, options.chunk_bytes, ':', executor);
+  const bool text_labels = reading.expected.text_columns(table).at(0) ||
+                           (reading.batching.keep_spellings && has_named_labels(text));
+  const auto chunks = split_into_chunks({text.text.substr(0, stretch.bytes), text.first_line}, file,
+                                        reading.options.chunk_bytes, ':', executor);
   std::vector<Index> first_rows = {0};
   std::vector<Index> first_entries = {0};
   for (const Chunk& chunk : chunks) {
@@ -43,7 +57,7 @@ Table read_libsvm(const std::string& file, const Chunk& text, const ReadOptions&
   matrix.values.resize(first_entries.back());
 
   std::vector<LibsvmChunk> parts(chunks.size());
-  executor.for_each(std::ssize(chunks), static_cast<double>(text.text.size()), [&](Index i) {
+  executor.for_each(std::ssize(chunks), static_cast<double>(stretch.bytes), [&](Index i) {
     parts[i] = parse_libsvm_chunk(
         chunks[i], text_labels,
         {data->labels.data() + first_rows[i], matrix.starts.data() + first_rows[i] + 1,
@@ -88,11 +102,12 @@ Table read_libsvm(const std::string& file, const Chunk& text, const ReadOptions&
   matrix.indices.resize(all.entries);
   matrix.values.resize(all.entries);
   if (all.all_ones) matrix.values = Buffer<double>();
-  table.feature_indices = assign_columns(matrix, all.has_index_0, all.largest_index);
+  table.feature_indices = assign_columns(matrix, all.has_index_0, all.largest_index, stretch.whole);
   table.features = matrix.view();
   table.columns[0].values = MatrixView::row_major(data->labels.data(), all.rows, 1);
   table.storage = data;
   check_utf8(table, executor);
+  text = {text.text.substr(stretch.bytes), text.first_line + first_rows.back()};
   return table;
 }
 

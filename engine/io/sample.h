@@ -51,6 +51,8 @@ struct Expectations {
   bool only_text = false;
   /// If not 0, a table without a header may well have this many columns.
   Index width = 0;
+  /// Lines of one number each are LIBSVM labels, not a table.
+  bool libsvm = false;
   /// Given a table with its names alone, marks columns to be read as text whatever they hold.
   std::function<std::vector<bool>(const Table&)> text_columns = {};
 

@@ -64,8 +64,8 @@ std::string describe(const TableShape& shape, FirstRow first_row) {
 
 }  // namespace
 
-TableShape sniff_table(const std::string& file, const Chunk& text, const ReadOptions& options,
-                       const Expectations& expected, Notes& notes) {
+TableShape sniff_table(const std::string& file, const Chunk& text, bool ends,
+                       const ReadOptions& options, const Expectations& expected, Notes& notes) {
   TableShape shape = {.body = text};
   Chunk& body = shape.body;
   std::string separator = options.separator;
@@ -120,7 +120,7 @@ TableShape sniff_table(const std::string& file, const Chunk& text, const ReadOpt
       options.decimal.empty() ? sniff_decimal(file, body, rows, shape.layout.dialect.separator)
                               : options.decimal[0];
   notes.push_back(fmt::format("{}: {}", file, describe(shape, first_row)));
-  drop_footer(shape, file, notes);
+  if (ends) drop_footer(shape, file, notes);
   while (!rows.empty() && rows.back().begin >= body.text.data() + body.text.size()) {
     rows = rows.first(rows.size() - 1);
   }

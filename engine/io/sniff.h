@@ -24,8 +24,9 @@ struct TableShape {
   Chunk body = {};
 };
 
-TableShape sniff_table(const std::string& file, const Chunk& text, const ReadOptions& options,
-                       const Expectations& expected, Notes& notes);
+/// Only text that `ends` the file can have a footer.
+TableShape sniff_table(const std::string& file, const Chunk& text, bool ends,
+                       const ReadOptions& options, const Expectations& expected, Notes& notes);
 
 char sniff_separator(const Chunk& text, const Expectations& expected);
 

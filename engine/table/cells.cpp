@@ -80,7 +80,13 @@ std::optional<Index> Cells::find(const Rows& rows, const std::function<bool(doub
   return std::nullopt;
 }
 
-TextColumn::TextColumn(const Column& column) : source_(&column) {
+std::string spelling_of(double value, char decimal) {
+  std::string text = fmt::to_string(value);
+  std::replace(text.begin(), text.end(), '.', decimal);
+  return text;
+}
+
+TextColumn::TextColumn(const Column& column, char decimal) : source_(&column) {
   if (column.is_text) return;
   made_ = std::make_shared<Made>();
   made_->column.name = column.name;
@@ -94,9 +100,9 @@ TextColumn::TextColumn(const Column& column) : source_(&column) {
     const auto [entry, added] =
         codes.try_emplace(std::bit_cast<std::uint64_t>(value), codes.size());
     if (added) {
-      levels.push_back(column.values.type == Type::float32
+      levels.push_back(column.values.type == Type::float32 && value != std::floor(value)
                            ? fmt::to_string(static_cast<float>(value))
-                           : fmt::to_string(value));
+                           : spelling_of(value, decimal));
     }
     made_->codes[row] = entry->second;
   });

@@ -60,10 +60,13 @@ class Cells {
   std::optional<std::vector<double>> meanings_;
 };
 
+/// The shortest text that reads as `value`.
+std::string spelling_of(double value, char decimal);
+
 /// Any column as text: numbers become levels in their shortest spelling.
 class TextColumn {
  public:
-  explicit TextColumn(const Column& column);
+  explicit TextColumn(const Column& column, char decimal = '.');
 
   const Column& operator*() const { return made_ ? made_->column : *source_; }
   const Column* operator->() const { return &**this; }

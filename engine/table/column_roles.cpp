@@ -57,6 +57,11 @@ ColumnRoles resolve_roles(const Table& table, const Roles& roles) {
       if (!wanted[i] && result.roles[i] <= Role::text) result.roles[i] = Role::ignored;
     }
   }
+  // A column that an option has made a feature stays one.
+  if (roles.cluster) {
+    Role& role = result.roles[result.cluster.emplace(table.find(*roles.cluster))];
+    if (role == Role::automatic || role == Role::ignored) role = Role::cluster;
+  }
   if (roles.task == Task::classification && result.labels.size() > 1) {
     throw OptionError("a classifier takes one label column; for several, pass --model linear");
   }

@@ -17,7 +17,8 @@ enum class Role : std::uint8_t {
   ignored,
   label,
   weight,
-  offset
+  offset,
+  cluster
 };
 
 struct ColumnRoles {
@@ -26,6 +27,7 @@ struct ColumnRoles {
   std::vector<Index> labels = {};
   std::vector<Index> offsets = {};
   std::optional<Index> weight = {};
+  std::optional<Index> cluster = {};
   /// The label was also named as categorical, so each of its values is a class, unquestioned.
   bool label_as_it_is = false;
 };

@@ -1,34 +1,32 @@
-#include <fmt/core.h>
-
 #include <cstdint>
 
 #include "engine/table/encoder_state.h"
 #include "engine/table/feature_matrix.h"
+#include "engine/table/hashing.h"
 #include "engine/table/numeric_cells.h"
 #include "engine/table/sparse_features.h"
-#include "engine/table/wording.h"
 
 namespace ogive {
 namespace {
 
 void encode_libsvm(EncodingJob& job, const FeatureIndices& trained) {
-  if (job.rows.kept.empty() && is_prefix(job.table.feature_indices.value(), trained)) {
+  if (job.storage.may_borrow && job.rows.count == job.table.rows &&
+      job.table.features.type == Type::float64 &&
+      is_prefix(job.table.feature_indices.value(), trained)) {
     job.result.x = job.table.features;
     job.result.x.columns = trained.count;
     return;
   }
-  Index unknown = 0;
-  job.storage.x = renumber_features(job.table, job.rows, trained, job.executor, unknown);
+  job.tally.unknown += append_features(job.table, job.rows, trained, job.executor, job.storage.x);
   job.result.x = job.storage.x.view();
-  if (unknown == 0) return;
-  job.result.notes.push_back(fmt::format("ignored {} of unknown features, which training never saw",
-                                         count_of(unknown, "value")));
 }
 
 // The features as they lie, where they are evenly spaced columns of floating-point numbers.
 std::optional<MatrixView> in_place(const EncodingJob& job) {
   const std::vector<TermBlock>& blocks = job.state.blocks;
-  if (blocks.empty() || !job.rows.kept.empty()) return std::nullopt;
+  if (!job.storage.may_borrow || blocks.empty() ||
+      job.rows.count < std::max<Index>(job.table.rows, 1))
+    return std::nullopt;
   const auto column = [&](Index i) -> const Column& {
     return job.table.columns[job.matches[blocks[i].source]];
   };
@@ -68,32 +66,10 @@ bool borrow(EncodingJob& job, const std::vector<Feature>& features, std::vector<
   return true;
 }
 
-void note_gaps(EncodingJob& job, const std::vector<Feature>& features,
-               const std::vector<Gaps>& gaps) {
-  const auto note = [&](Index Gaps::*kind, std::string_view noun, auto wanted,
-                        std::string_view fate) {
-    Index total = 0;
-    std::vector<std::string> names;
-    for (std::size_t i = 0; i < features.size(); ++i) {
-      if (gaps[i].*kind == 0 || features[i].block.kind != wanted) continue;
-      total += gaps[i].*kind;
-      names.push_back(features[i].trained->name);
-    }
-    if (total == 0) return;
-    job.result.notes.push_back(
-        fmt::format("{} in {}: {}", count_of(total, noun), quoted_list(names), fate));
-  };
-  const Form form = job.state.encoding.form;
-  const bool codes = form == Form::codes;
-  note(
-      &Gaps::missing, "missing number", ColumnKind::number,
-      codes ? "marginalised" : "the training mean is used, with an indicator if training had gaps");
-  note(&Gaps::missing, "missing cell", ColumnKind::category,
-       codes ? "marginalised" : "a level of its own if training had gaps");
-  note(&Gaps::unseen, "unseen level", ColumnKind::category,
-       codes                    ? "treated as missing"
-       : form == Form::baseline ? "treated as the baseline"
-                                : "given no weight");
+std::vector<double> level_positions(const LevelIndex& levels, const Column& text, char decimal,
+                                    Index hash_bits) {
+  if (hash_bits == 0) return levels.positions(text, decimal);
+  return levels.positions({.levels = buckets_of(text.levels, decimal, hash_bits)}, decimal);
 }
 
 }  // namespace
@@ -102,6 +78,7 @@ void encode_features(EncodingJob& job) {
   const Encoding& trained = job.state.encoding;
   if (trained.feature_indices) return encode_libsvm(job, *trained.feature_indices);
 
+  const char decimal = job.table.decimal_mark;
   std::vector<Feature> features;
   std::vector<TextColumn> texts;
   features.reserve(job.state.blocks.size());
@@ -113,18 +90,20 @@ void encode_features(EncodingJob& job) {
           {block, encoding, numeric_cells(job.table, column, job.rows, encoding->date_format)});
       continue;
     }
-    const Column& text = *texts.emplace_back(job.table.columns[column]);
+    const Column& text = *texts.emplace_back(job.table.columns[column], decimal);
     const LevelIndex& levels = job.state.levels[features.size()];
     if (block.kind == ColumnKind::category) {
-      features.push_back({block, encoding, {text, levels.positions(text, job.table.decimal_mark)}});
+      features.push_back(
+          {block, encoding, {text, level_positions(levels, text, decimal, encoding->hash_bits)}});
     } else {
       features.push_back(
-          {block, encoding, Cells(text), WordCounts(text.levels, levels.exact(), job.executor)});
+          {block, encoding, Cells(text),
+           WordCounts(text.levels, levels.exact(), encoding->hash_bits, job.executor)});
     }
   }
   std::vector<Gaps> gaps;
   if (!borrow(job, features, gaps)) {
-    job.storage.x = write_features(features, trained.form, job.rows, job.executor, gaps);
+    gaps = append_features(features, trained.form, job.rows, job.executor, job.storage.x);
     job.storage.table.reset();
     job.result.x = job.storage.x.view();
   }
@@ -132,7 +111,7 @@ void encode_features(EncodingJob& job) {
     if (gaps[i].infinite > 0)
       fail_at_infinity(job.table, job.matches[features[i].block.source], job.rows);
   }
-  note_gaps(job, features, gaps);
+  job.tally.merge({.gaps = std::move(gaps)});
 }
 
 }  // namespace ogive

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/table/encoder_state.h"
+#include "engine/table/hashing.h"
 #include "engine/table/labelled_rows.h"
 #include "engine/table/match_columns.h"
 #include "engine/table/numeric_cells.h"
@@ -14,10 +15,10 @@ namespace {
 
 // Copies `columns` of the table side by side. All their cells must be finite.
 MatrixView gather(const EncodingJob& job, const std::vector<Index>& columns,
-                  const std::vector<Cells>& cells, OwnedMatrix& matrix) {
+                  const std::vector<Cells>& cells, OwnedMatrix& matrix,
+                  std::string_view noun = "number") {
   const Index width = std::ssize(columns);
-  matrix = {.rows = job.rows.count, .columns = width};
-  matrix.values.resize(job.rows.count * width);
+  double* const values = matrix.add_dense_rows(job.rows.count, width);
   RowParts(job.rows.count, 2 * width)
       .for_each_block(job.executor, [&](Index /*part*/, Index first, Index count) {
         std::array<double, kBlockRows> block = {};
@@ -25,10 +26,11 @@ MatrixView gather(const EncodingJob& job, const std::vector<Index>& columns,
           cells[k].read(job.rows, first, count, block.data());
           for (Index i = 0; i < count; ++i) {
             if (!std::isfinite(block[i])) {
-              fail_at(job.table, job.rows.source(first + i), columns[k],
-                      std::isnan(block[i]) ? "the number is missing" : "the number is infinite");
+              fail_at(
+                  job.table, job.rows.source(first + i), columns[k],
+                  fmt::format("the {} is {}", noun, std::isnan(block[i]) ? "missing" : "infinite"));
             }
-            matrix.values[(first + i) * width + k] = block[i];
+            values[(first + i) * width + k] = block[i];
           }
         }
       });
@@ -49,11 +51,11 @@ MatrixView gather_numbers(const EncodingJob& job, const std::vector<Index>& trai
 void encode_classes(EncodingJob& job, std::optional<Index> weight) {
   const Encoding& trained = job.state.encoding;
   const Index column = job.require(trained.labels[0]);
-  const TextColumn text(job.table.columns[column]);
+  const TextColumn text(job.table.columns[column], job.table.decimal_mark);
   const std::vector<double> positions =
       job.state.classes.value().positions(*text, job.table.decimal_mark);
   const std::vector<Cells> cells = {Cells(*text, positions)};
-  job.rows = labelled_rows(job.table, cells, weight, job.result.notes);
+  job.rows = labelled_rows(job.table, cells, weight, job.tally.skipped);
   if (std::count(positions.begin(), positions.end(), LevelIndex::kUnseen) > 0) {
     if (const auto row = cells[0].find(job.rows, [](double position) { return position < 0; })) {
       double level = 0;
@@ -75,8 +77,16 @@ void encode_quantities(EncodingJob& job, std::optional<Index> weight) {
     columns.push_back(job.require(label));
     cells.push_back(numeric_cells(job.table, columns.back(), job.rows));
   }
-  job.rows = labelled_rows(job.table, cells, weight, job.result.notes);
+  job.rows = labelled_rows(job.table, cells, weight, job.tally.skipped);
   if (!columns.empty()) job.result.y = gather(job, columns, cells, job.storage.y);
+}
+
+void encode_clusters(EncodingJob& job, Index column) {
+  const Column& source = job.table.columns[column];
+  const Cells cells = source.is_text
+                          ? Cells(source, level_keys(source.levels, job.table.decimal_mark))
+                          : Cells(source);
+  job.result.clusters = gather(job, {column}, {cells}, job.storage.clusters, "cluster");
 }
 
 }  // namespace
@@ -88,12 +98,13 @@ void encode_targets(EncodingJob& job, Labels labels) {
     if (trained.weight && job.matches[*trained.weight] != kNoColumn) {
       weight = job.matches[*trained.weight];
     } else if (trained.weight) {
-      job.result.notes.push_back(fmt::format("{} has no weight column {}, so each row counts once",
-                                             name_of(job.table),
-                                             in_quotes(trained.columns[*trained.weight].name)));
+      job.tally.lacks_weight = true;
     }
     (trained.task == Task::classification ? encode_classes : encode_quantities)(job, weight);
     if (weight) job.result.weights = gather_numbers(job, {*trained.weight}, job.storage.weights);
+    if (trained.cluster && job.matches[*trained.cluster] != kNoColumn) {
+      encode_clusters(job, job.matches[*trained.cluster]);
+    }
   }
   if (!trained.offsets.empty()) {
     job.result.offsets = gather_numbers(job, trained.offsets, job.storage.offsets);

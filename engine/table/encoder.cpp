@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "engine/table/encoder_state.h"
+#include "engine/table/hashing.h"
 #include "engine/table/limits.h"
 #include "engine/table/match_columns.h"
 #include "engine/table/wording.h"
@@ -26,12 +27,16 @@ void check(const Encoding& encoding) {
                encoding.columns[column].kind == ColumnKind::unused,
            "a label, weight or offset is not among the spare columns");
   }
+  expect(encoding.cluster.value_or(0) >= 0 &&
+             encoding.cluster.value_or(-1) < std::ssize(encoding.columns),
+         "the clusters are not a column");
   const bool classifies = encoding.task == Task::classification;
   expect(classifies ? encoding.labels.size() == 1
                     : encoding.labels.empty() == (encoding.task == Task::unlabelled),
          "the labels do not suit the task");
   expect(classifies != encoding.classes.empty(), "the classes do not suit the task");
   for (const ColumnEncoding& column : encoding.columns) {
+    expect(column.hash_bits >= 0 && column.hash_bits <= kMostHashBits, "too many hash bits");
     expect(std::isfinite(column.mean), "a mean is not finite");
     expect(column.kind != ColumnKind::category || !column.levels.empty(), "a category is empty");
     expect(column.kind == ColumnKind::unused || !encoding.feature_indices,
@@ -39,10 +44,13 @@ void check(const Encoding& encoding) {
   }
   if (!encoding.feature_indices) return;
   const auto& [count, first, listed, hash_bits] = *encoding.feature_indices;
-  expect(count >= 0 && count <= kMostTerms && (first == 0 || first == 1) && hash_bits >= 0 &&
+  expect(count >= 0 && count <= kMostTerms && (first == 0 || first == 1) &&
              (listed.empty() || std::ssize(listed) == count) &&
              std::adjacent_find(listed.begin(), listed.end(), std::greater_equal()) == listed.end(),
          "the feature indices are out of range or of order");
+  expect(hash_bits == 0 || (hash_bits > 0 && hash_bits <= kMostHashBits && first == 0 &&
+                            listed.empty() && count == Index{1} << hash_bits),
+         "the feature indices do not suit the hash bits");
 }
 
 Index term_count(const ColumnEncoding& column, Form form) {
@@ -117,20 +125,6 @@ std::vector<bool> Encoder::indicator_columns() const {
     if (block.kind == ColumnKind::number && block.count > 0) flags[block.first] = false;
   }
   return flags;
-}
-
-EncodedTable Encoder::encode(const Table& table, Labels labels,
-                             const RuntimeOptions& runtime) const {
-  check_shape(table);
-  const Executor executor(runtime);
-  const auto storage = std::make_shared<EncodedStorage>(EncodedStorage{table.storage});
-  EncodedTable result = {.storage = storage};
-  EncodingJob job = {*state_,      table,    executor, match_columns(encoding(), table),
-                     {table.rows}, *storage, result};
-  encode_targets(job, labels);
-  encode_features(job);
-  result.source_rows = std::move(job.rows.kept);
-  return result;
 }
 
 Index EncodingJob::require(Index trained_column) const {

@@ -9,6 +9,7 @@
 
 #include "engine/data/owned_matrix.h"
 #include "engine/table/cells.h"
+#include "engine/table/encode_pieces.h"
 #include "engine/table/level_index.h"
 
 namespace ogive {
@@ -24,14 +25,18 @@ struct Encoder::State {
 
 /// What the views of an `EncodedTable` point at.
 struct EncodedStorage {
+  /// There is just one table, which the views may point into.
+  bool may_borrow = false;
   std::shared_ptr<const void> table = {};
+  std::shared_ptr<const void> limit = {};
   OwnedMatrix x = {};
   OwnedMatrix y = {};
   OwnedMatrix weights = {};
   OwnedMatrix offsets = {};
+  OwnedMatrix clusters = {};
 };
 
-/// One table on its way through an encoder.
+/// One table on its way through an encoder. Its rows are added to those in `storage`.
 struct EncodingJob {
   const Encoder::State& state;
   const Table& table;
@@ -41,6 +46,7 @@ struct EncodingJob {
   Rows rows;
   EncodedStorage& storage;
   EncodedTable& result;
+  EncodingTally& tally;
 
   /// The table's position of a trained column. Throws an `InputError` that names an absent one.
   [[nodiscard]] Index require(Index trained_column) const;

@@ -64,11 +64,7 @@ class Writer {
       }
     });
     std::vector<Gaps> totals(width);
-    for (Index i = 0; i < std::ssize(partial); ++i) {
-      totals[i % width].missing += partial[i].missing;
-      totals[i % width].unseen += partial[i].unseen;
-      totals[i % width].infinite += partial[i].infinite;
-    }
+    for (Index i = 0; i < std::ssize(partial); ++i) totals[i % width].merge(partial[i]);
     return totals;
   }
 
@@ -79,29 +75,27 @@ class Writer {
   const Executor& executor_;
 };
 
-std::vector<Gaps> write_dense(const Writer& writer, OwnedMatrix& matrix) {
-  const Index width = matrix.columns;
-  matrix.values.resize(matrix.rows * width);
+std::vector<Gaps> write_dense(const Writer& writer, Index rows, Index width, OwnedMatrix& matrix) {
+  double* const values = matrix.add_dense_rows(rows, width);
   return writer.pass([&](Index first, Index count) {
-    double* block = matrix.values.data() + first * width;
+    double* block = values + first * width;
     std::fill_n(block, count * width, 0.0);
     return [=](Index row, Index column, double value) { block[row * width + column] = value; };
   });
 }
 
-std::vector<Gaps> write_sparse(const Writer& writer, bool all_ones, OwnedMatrix& matrix) {
+std::vector<Gaps> write_sparse(const Writer& writer, Index rows, Index width, bool all_ones,
+                               OwnedMatrix& matrix) {
   // Entry `row + 1` first holds the row's size, then its start, and once it is written, its end.
-  matrix.starts.resize(matrix.rows + 1);
-  matrix.starts[0] = 0;
-  Index* cursors = matrix.starts.data() + 1;
+  Index* cursors = matrix.add_sparse_rows(rows, width) + 1;
   writer.pass([&](Index first, Index count) {
     std::fill_n(cursors + first, count, 0);
     return [=](Index row, Index /*column*/, double value) {
       cursors[first + row] += value != 0 ? 1 : 0;
     };
   });
-  Index entries = 0;
-  for (Index row = 0; row < matrix.rows; ++row) entries += std::exchange(cursors[row], entries);
+  Index entries = cursors[-1];
+  for (Index row = 0; row < rows; ++row) entries += std::exchange(cursors[row], entries);
   matrix.indices.resize(entries);
   if (!all_ones) matrix.values.resize(entries);
   return writer.pass([&](Index first, Index /*count*/) {
@@ -117,22 +111,22 @@ std::vector<Gaps> write_sparse(const Writer& writer, bool all_ones, OwnedMatrix&
 
 }  // namespace
 
-OwnedMatrix write_features(const std::vector<Feature>& features, Form form, const Rows& rows,
-                           const Executor& executor, std::vector<Gaps>& gaps) {
+std::vector<Gaps> append_features(const std::vector<Feature>& features, Form form, const Rows& rows,
+                                  const Executor& executor, OwnedMatrix& matrix) {
   // A stored entry costs a fit about this many times what a dense cell does.
   constexpr Index kSparseCost = 4;
-  OwnedMatrix matrix = {.rows = rows.count};
+  Index width = 0;
   bool words = false;
   bool all_ones = form != Form::codes;
   for (const Feature& feature : features) {
-    matrix.columns += feature.block.count;
+    width += feature.block.count;
     words = words || feature.words;
     all_ones = all_ones && feature.block.kind == ColumnKind::category;
   }
   const Writer writer(features, form, rows, executor);
-  const bool sparse = words || matrix.columns > kSparseCost * std::ssize(features) + 16;
-  gaps = sparse ? write_sparse(writer, all_ones, matrix) : write_dense(writer, matrix);
-  return matrix;
+  const bool sparse = words || width > kSparseCost * std::ssize(features) + 16;
+  return sparse ? write_sparse(writer, rows.count, width, all_ones, matrix)
+                : write_dense(writer, rows.count, width, matrix);
 }
 
 }  // namespace ogive

@@ -24,10 +24,17 @@ struct Gaps {
   Index missing = 0;
   Index unseen = 0;
   Index infinite = 0;
+
+  void fields(auto& visit) { visit(missing, unseen, infinite); }
+  void merge(const Gaps& later) {
+    missing += later.missing;
+    unseen += later.unseen;
+    infinite += later.infinite;
+  }
 };
 
-/// Also counts each feature's `gaps`.
-OwnedMatrix write_features(const std::vector<Feature>& features, Form form, const Rows& rows,
-                           const Executor& executor, std::vector<Gaps>& gaps);
+/// Adds the rows to `matrix`, and returns each feature's gaps.
+std::vector<Gaps> append_features(const std::vector<Feature>& features, Form form, const Rows& rows,
+                                  const Executor& executor, OwnedMatrix& matrix);
 
 }  // namespace ogive

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <initializer_list>
 
+#include "engine/runtime/random.h"
 #include "engine/table/levels.h"
 #include "engine/table/numbers.h"
 #include "engine/table/unicode.h"
@@ -14,6 +16,10 @@ namespace {
 
 // In fewer rows, an ordinary column may well count up or never repeat.
 constexpr Index kConvincingRows = 30;
+constexpr double kSmallestUnnamedKey = 1000;
+constexpr std::size_t kFirstKeys = 1000;
+// Up to this many distinct keys are counted exactly, and more to within about 1%.
+constexpr std::size_t kHashes = 1 << 16;
 
 bool is_one_of(std::string_view key, std::initializer_list<std::string_view> keys) {
   return std::find(keys.begin(), keys.end(), key) != keys.end();
@@ -50,78 +56,110 @@ bool named_as_quantity(const Table& table, Index column) {
                          "day", "week", "month", "quarter", "year", "age", "dose", "size"});
 }
 
-bool counts_the_rows(const Cells& cells, const Rows& rows) {
-  double next = 0;
-  cells.read(rows, 0, 1, &next);
-  return (next == 0 || next == 1) && !cells.find(rows, [&](double x) { return x != next++; });
-}
-
-// Empty unless all are whole and not negative.
-std::vector<double> whole_numbers(const Cells& cells, const Rows& rows) {
-  std::vector<double> values;
-  const auto other = cells.find(rows, [&](double value) {
-    if (!std::isnan(value)) values.push_back(value);
-    return value < 0 || value > std::floor(value);
-  });
-  return other ? std::vector<double>() : values;
-}
-
-double distinct_share(std::vector<double> values) {
-  if (values.empty()) return 0;
-  if (!std::is_sorted(values.begin(), values.end())) std::sort(values.begin(), values.end());
-  return static_cast<double>(std::unique(values.begin(), values.end()) - values.begin()) /
-         static_cast<double>(values.size());
-}
-
-// Long numbers that never repeat, in the order in which a database lists its keys: by value or as
-// text.
-bool look_like_keys(const std::vector<double>& values) {
-  constexpr double kSmallestKey = 1000;
-  const Index count = std::min<Index>(std::ssize(values), 1000);
-  if (count < kConvincingRows || *std::min_element(values.begin(), values.end()) < kSmallestKey) {
-    return false;
-  }
+// The order in which a database lists its keys: by value or as text.
+bool mostly_rise(const std::vector<double>& values) {
+  const Index count = std::ssize(values);
   Index by_value = 0;
   Index as_text = 0;
   for (Index i = 1; i < count; ++i) {
     by_value += values[i] > values[i - 1] ? 1 : 0;
     as_text += fmt::to_string(values[i]) > fmt::to_string(values[i - 1]) ? 1 : 0;
   }
-  return 10 * std::max(by_value, as_text) >= 9 * count && distinct_share(values) == 1;
+  return count >= kConvincingRows && 10 * std::max(by_value, as_text) >= 9 * count;
 }
 
 }  // namespace
 
-Oddity judge_numbers(const Table& table, Index column, const Cells& cells, bool only_feature) {
-  const Rows rows = {table.rows};
+KeyEvidence::KeyEvidence(const Table& head, Index column)
+    : may_be_keys_(head.has_header ? named_as_identifier(head, column) : column == 0),
+      least_key_(head.has_header ? 0 : kSmallestUnnamedKey) {}
+
+void KeyEvidence::add(const Cells& cells, Index rows) {
+  const Rows all = {rows};
+  if (rows_ == 0 && rows > 0) cells.read(all, 0, 1, &first_);
+  double next = first_ + static_cast<double>(rows_);
+  counts_up_ = counts_up_ && !cells.find(all, [&](double value) { return value != next++; });
+  rows_ += rows;
+  may_be_keys_ = may_be_keys_ && !cells.find(all, [&](double value) {
+    if (!std::isnan(value)) add_key(value);
+    return value < least_key_ || value > std::floor(value);
+  });
+}
+
+void KeyEvidence::add_key(double key) {
+  ++keys_;
+  if (first_keys_.size() < kFirstKeys) first_keys_.push_back(key);
+  const std::uint64_t hash = Random(std::bit_cast<Index>(key + 0.0))();
+  if (hash <= cut_) hashes_.push_back(hash);
+  if (hashes_.size() >= 2 * kHashes) keep_smallest();
+}
+
+void KeyEvidence::keep_smallest() {
+  std::sort(hashes_.begin(), hashes_.end());
+  hashes_.erase(std::unique(hashes_.begin(), hashes_.end()), hashes_.end());
+  if (hashes_.size() < kHashes) return;
+  hashes_.resize(kHashes);
+  cut_ = hashes_.back();
+}
+
+void KeyEvidence::merge(const KeyEvidence& later) {
+  if (rows_ == 0) first_ = later.first_;
+  counts_up_ = counts_up_ && later.counts_up_ &&
+               (later.rows_ == 0 || later.first_ == first_ + static_cast<double>(rows_));
+  rows_ += later.rows_;
+  may_be_keys_ = may_be_keys_ && later.may_be_keys_;
+  keys_ += later.keys_;
+  first_keys_.insert(first_keys_.end(), later.first_keys_.begin(), later.first_keys_.end());
+  first_keys_.resize(std::min(first_keys_.size(), kFirstKeys));
+  hashes_.insert(hashes_.end(), later.hashes_.begin(), later.hashes_.end());
+  keep_smallest();
+}
+
+// Of n evenly spread hashes, the kth smallest is about k / n of the way up.
+double KeyEvidence::distinct_share() {
+  if (!may_be_keys_ || keys_ == 0) return 0;
+  keep_smallest();
+  const double distinct = static_cast<double>(hashes_.size()) * 0x1p64 / static_cast<double>(cut_);
+  return distinct / static_cast<double>(keys_);
+}
+
+Oddity KeyEvidence::judge(const Table& head, Index column, bool only_feature) {
+  const double distinct = distinct_share();
   bool identifier = false;
-  if (named_as_identifier(table, column)) {
-    identifier = distinct_share(whole_numbers(cells, rows)) > 0.9;
-  } else if (!only_feature && table.rows >= kConvincingRows) {
-    identifier = (counts_the_rows(cells, rows) && !named_as_quantity(table, column)) ||
-                 (!table.has_header && column == 0 && look_like_keys(whole_numbers(cells, rows)));
+  if (named_as_identifier(head, column)) {
+    identifier = distinct > 0.9;
+  } else if (!only_feature && rows_ >= kConvincingRows) {
+    const bool never_repeats = distinct >= (hashes_.size() < kHashes ? 1 : 0.98);
+    identifier = (counts_up_ && (first_ == 0 || first_ == 1) && !named_as_quantity(head, column)) ||
+                 (never_repeats && mostly_rise(first_keys_));
   }
   return identifier ? Oddity::identifier : Oddity::none;
 }
 
-Oddity judge_text(const Table& table, Index column, const std::vector<Index>& counts) {
-  const std::vector<std::string>& levels = table.columns[column].levels;
-  Index present = 0;
-  Index distinct = 0;
+Oddity judge_text(const Table& head, Index column, const CountedLevels& counted) {
+  const std::vector<std::string>& levels = counted.column->levels;
+  Index present = counted.rows;
+  Index listed = 0;
   Index spaces = 0;
+  bool repeats = false;
   for (std::size_t i = 0; i < levels.size(); ++i) {
-    if (counts[i] == 0 || means_missing(levels[i])) continue;
-    present += counts[i];
-    ++distinct;
+    if (counted.counts[i] == 0) continue;
+    if (means_missing(levels[i])) {
+      present -= counted.counts[i];
+      continue;
+    }
+    ++listed;
+    repeats = repeats || counted.counts[i] > 1;
     spaces += std::count(levels[i].begin(), levels[i].end(), ' ');
   }
+  const Index distinct = listed * counted.thinning;
   // A column is a category as long as its values repeat enough to learn from.
   if (2 * distinct <= present) return Oddity::none;
-  const bool wordy = spaces >= 3 * distinct;
-  const bool never_repeats = distinct == present && present >= 8;
+  const bool wordy = spaces >= 3 * listed;
+  const bool never_repeats = !repeats && 20 * distinct > 19 * present && present >= 8;
   const bool seldom_repeats = present >= kConvincingRows &&
-                              (wordy || (10 * distinct > 7 * present && 2 * present > table.rows));
-  if (!never_repeats && !seldom_repeats && !named_as_identifier(table, column)) return Oddity::none;
+                              (wordy || (10 * distinct > 7 * present && 2 * present > head.rows));
+  if (!never_repeats && !seldom_repeats && !named_as_identifier(head, column)) return Oddity::none;
   return wordy ? Oddity::free_text : Oddity::identifier;
 }
 

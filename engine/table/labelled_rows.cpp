@@ -10,26 +10,46 @@
 
 namespace ogive {
 
+void SkippedRows::merge(const SkippedRows& later) {
+  if (unlabelled == 0) first_unlabelled = later.first_unlabelled;
+  rows += later.rows;
+  unlabelled += later.unlabelled;
+  weightless += later.weightless;
+}
+
+void SkippedRows::require_some(const std::string& table) const {
+  if (rows == 0) throw InputError(fmt::format("{} has no rows of data", table));
+  if (kept() > 0) return;
+  throw InputError(fmt::format("{} has no row with a label{}", table,
+                               weightless > 0 ? " and a weight above 0" : ""));
+}
+
+void SkippedRows::add_notes(Notes& notes) const {
+  if (unlabelled > 0) {
+    notes.push_back(fmt::format("skipped {} without a label, the first at {}",
+                                count_of(unlabelled, "row"), first_unlabelled));
+  }
+  if (weightless > 0)
+    notes.push_back(fmt::format("skipped {} of weight 0", count_of(weightless, "row")));
+}
+
 Rows labelled_rows(const Table& table, const std::vector<Cells>& labels,
-                   std::optional<Index> weight, Notes& notes) {
+                   std::optional<Index> weight, SkippedRows& total) {
   Rows rows = {table.rows};
-  if (table.rows == 0) throw InputError(fmt::format("{} has no rows of data", name_of(table)));
   std::vector<bool> skipped(table.rows);
   const auto count_skipped = [&] { return std::count(skipped.begin(), skipped.end(), true); };
-  Index unlabelled = 0;
+  SkippedRows own = {table.rows};
   for (const Cells& label : labels) {
     label.for_each(rows, [&](Index row, double value) {
       if (!std::isnan(value) || skipped[row]) return;
       skipped[row] = true;
-      ++unlabelled;
+      ++own.unlabelled;
     });
   }
-  if (unlabelled > 0) {
-    const Index first = std::find(skipped.begin(), skipped.end(), true) - skipped.begin();
-    notes.push_back(fmt::format("skipped {} without a label, the first at {}",
-                                count_of(unlabelled, "row"), table.locate(first)));
+  if (own.unlabelled > 0) {
+    own.first_unlabelled =
+        table.locate(std::find(skipped.begin(), skipped.end(), true) - skipped.begin());
   }
-  Index weightless = 0;
   if (weight) {
     numeric_cells(table, *weight, rows).for_each(rows, [&](Index row, double value) {
       if (skipped[row]) return;
@@ -40,16 +60,10 @@ Rows labelled_rows(const Table& table, const std::vector<Cells>& labels,
       }
       skipped[row] = value == 0;
     });
-    weightless = count_skipped() - unlabelled;
+    own.weightless = count_skipped() - own.unlabelled;
   }
-  if (weightless > 0)
-    notes.push_back(fmt::format("skipped {} of weight 0", count_of(weightless, "row")));
-
-  rows.count -= unlabelled + weightless;
-  if (rows.count == 0) {
-    throw InputError(fmt::format("{} has no row with a label{}", name_of(table),
-                                 weightless > 0 ? " and a weight above 0" : ""));
-  }
+  total.merge(own);
+  rows.count = own.kept();
   for (Index row = 0; rows.count < table.rows && row < table.rows; ++row) {
     if (!skipped[row]) rows.kept.push_back(row);
   }

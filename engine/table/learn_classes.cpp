@@ -21,15 +21,16 @@ struct Spread {
   Index word_rows = 0;
 };
 
-Spread spread_of(const std::vector<double>& values, const std::vector<Index>& counts) {
+Spread spread_of(const std::vector<double>& values, const CountedLevels& label) {
+  const std::vector<Index>& counts = label.counts;
   Spread spread;
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (counts[i] == 0 || std::isnan(values[i])) continue;
     if (values[i] == kUnreadable) {
-      spread.word_rows += counts[i];
+      spread.word_rows += counts[i] * label.thinning;
     } else {
-      ++spread.distinct;
-      spread.single += counts[i] == 1 ? 1 : 0;
+      spread.distinct += label.thinning;
+      spread.single += counts[i] == 1 ? label.thinning : 0;
       spread.fractions = spread.fractions || values[i] != std::floor(values[i]);
     }
   }
@@ -44,10 +45,26 @@ bool is_continuous(const Spread& spread, Index rows) {
          (spread.distinct > 50 && 20 * spread.single > spread.distinct);
 }
 
-void check_numeric_label(const Table& table, Index column, const Column& text, const Rows& rows,
-                         const std::vector<Index>& counts, Notes& notes) {
+[[noreturn]] void fail_at_spelling(const TrainingRows& training, const std::string& spelling,
+                                   const std::string& problem) {
+  const Index column = training.roles.labels[0];
+  training.fail_where([&](const Table& piece, const Rows& rows) {
+    const TextColumn text(piece.columns[column], piece.decimal_mark);
+    std::vector<double> marks;
+    for (const std::string& level : text->levels)
+      marks.push_back(canonical(level) == spelling ? 1 : 0);
+    const auto row = Cells(*text, marks).find(rows, [](double mark) { return mark == 1; });
+    if (row) fail_at(piece, *row, column, problem);
+  });
+}
+
+void check_numeric_label(const TrainingRows& training, const CountedLevels& label, Notes& notes) {
+  const Table& table = training.head();
+  const Index column = training.roles.labels[0];
+  const Column& text = *label.column;
+  const Rows rows = {training.count()};
   const LevelValues read = read_levels(text.levels, Notations::numbers, table.decimal_mark, {});
-  const Spread spread = spread_of(read.values, counts);
+  const Spread spread = spread_of(read.values, label);
   const bool stray_words =
       20 * spread.word_rows < rows.count || (spread.word_rows == 1 && rows.count > 3);
   if (!stray_words && spread.word_rows > 0) return;
@@ -58,8 +75,20 @@ void check_numeric_label(const Table& table, Index column, const Column& text, c
         name_of(table), in_quotes(text.name), spread.distinct, count_of(rows.count, "row"),
         as_argument(table, column)));
   }
-  if (spread.word_rows > 0 && !table.columns[column].is_text) fail_at_infinity(table, column, rows);
-  if (spread.word_rows > 0) check_readable(table, column, rows, read, true);
+  if (spread.word_rows > 0) {
+    training.fail_where([&](const Table& piece, const Rows& own) {
+      const Column& cells = piece.columns[column];
+      if (cells.is_text) {
+        check_readable(piece, column, own,
+                       training.is_whole()
+                           ? read
+                           : read_levels(cells.levels, Notations::numbers, piece.decimal_mark, {}),
+                       true);
+      } else if (Cells(cells).find(own, [](double value) { return std::isinf(value); })) {
+        fail_at_infinity(piece, column, own);
+      }
+    });
+  }
   if (spread.distinct > 20) {
     notes.push_back(fmt::format(
         "the label's {} numbers are taken as classes; if it is a quantity, pass --model linear",
@@ -69,16 +98,19 @@ void check_numeric_label(const Table& table, Index column, const Column& text, c
 
 }  // namespace
 
-std::vector<std::string> learn_classes(const Table& table, Index column, const Column& text,
-                                       const Rows& rows, bool as_it_is, Notes& notes) {
-  const std::vector<Index> counts = count_levels(text, rows);
-  if (!as_it_is) check_numeric_label(table, column, text, rows, counts, notes);
+std::vector<std::string> learn_classes(const TrainingRows& training, const CountedLevels& label,
+                                       Notes& notes) {
+  const Table& table = training.head();
+  const Index column = training.roles.labels[0];
+  const Column& text = *label.column;
+  const std::vector<Index>& counts = label.counts;
+  const bool as_it_is = training.roles.label_as_it_is;
+  if (!as_it_is) check_numeric_label(training, label, notes);
   LearntLevels classes = learn_levels(text, counts, table.decimal_mark,
                                       as_it_is ? Merging::none : Merging::letter_case);
-  if (std::ssize(classes.names) > kMostClasses) {
+  if (const Index count = std::ssize(classes.names) * label.thinning; count > kMostClasses) {
     throw InputError(fmt::format("{}: the label {} has {} classes, and the limit is {}",
-                                 name_of(table), in_quotes(text.name), classes.names.size(),
-                                 kMostClasses));
+                                 name_of(table), in_quotes(text.name), count, kMostClasses));
   }
   if (as_it_is) return classes.names;
 
@@ -86,12 +118,10 @@ std::vector<std::string> learn_classes(const Table& table, Index column, const C
       fmt::format("--categorical {} to keep them apart", as_argument(table, column));
   const LearntLevels loose = learn_levels(text, counts, table.decimal_mark, Merging::final_point);
   if (loose.names.size() < classes.names.size()) {
-    const auto level = std::find_if(text.levels.begin(), text.levels.end(), [&](const auto& name) {
-      return canonical(name) == loose.merged;
-    });
-    fail_at(table, row_of_level(text, rows, level - text.levels.begin()), column,
-            fmt::format("the label is spelt both {} and {}; correct it, or pass {}",
-                        in_quotes(loose.merged), in_quotes(loose.merged_into), to_keep_apart));
+    fail_at_spelling(
+        training, loose.merged,
+        fmt::format("the label is spelt both {} and {}; correct it, or pass {}",
+                    in_quotes(loose.merged), in_quotes(loose.merged_into), to_keep_apart));
   }
   if (!classes.merged.empty()) {
     notes.push_back(fmt::format("the label {} is taken as {}; pass {}", in_quotes(classes.merged),

@@ -1,89 +1,68 @@
+#include "engine/table/learn_encoding.h"
+
 #include <fmt/core.h>
-#include <ogive/encoder.h>
 #include <ogive/errors.h>
 
-#include "engine/table/labelled_rows.h"
+#include <cmath>
+
 #include "engine/table/learn_classes.h"
 #include "engine/table/learn_feature.h"
-#include "engine/table/levels.h"
-#include "engine/table/numbers.h"
-#include "engine/table/numeric_cells.h"
 #include "engine/table/wording.h"
+#include "engine/table/words.h"
 
 namespace ogive {
 namespace {
 
-// Fills in the classes, and returns the rows to learn from.
-Rows learn_labels(const Table& table, const ColumnRoles& roles, Encoding& encoding, Notes& notes) {
-  if (encoding.task != Task::unlabelled && roles.labels.empty()) {
-    throw InputError(fmt::format("{}: say which column to predict with --label; {}", name_of(table),
-                                 list_columns(table)));
+// The first count also finds the classes.
+std::vector<LearntFeature> learn_from_levels(const TrainingRows& training, Encoding& encoding,
+                                             Notes& notes) {
+  const Index width = std::ssize(training.roles.roles);
+  std::vector<Counting> wanted(width);
+  for (Index i = 0; i < width; ++i) wanted[i] = first_counting(training, i);
+  const bool classifies = encoding.task == Task::classification;
+  if (classifies) wanted[encoding.labels[0]] = Counting::thinned;
+  std::vector<CountedLevels> counted = training.count_levels(wanted);
+  if (classifies) encoding.classes = learn_classes(training, counted[encoding.labels[0]], notes);
+
+  std::vector<LearntFeature> features(width);
+  for (bool first = true;; first = false) {
+    double levels = 0;
+    for (const CountedLevels& one : counted) levels += static_cast<double>(one.counts.size());
+    training.executor.for_each(width, 200 * levels, [&](Index i) {
+      if (!first && wanted[i] == Counting::none) return;
+      features[i] = learn_feature(training, i, std::move(counted[i]), wanted[i]);
+      wanted[i] = features[i].recount;
+    });
+    if (std::ranges::count(wanted, Counting::none) == width) return features;
+    counted = training.count_levels(wanted);
   }
-  Notes left_to_the_encoder;
-  std::vector<Cells> labels;
-  if (encoding.task != Task::classification) {
-    for (const Index label : roles.labels)
-      labels.push_back(numeric_cells(table, label, {table.rows}));
-    return labelled_rows(table, labels, roles.weight, left_to_the_encoder);
-  }
-  const TextColumn text(table.columns[roles.labels[0]]);
-  std::vector<double> presence;
-  for (const bool missing : missing_levels(text->levels))
-    presence.push_back(missing ? kMissing : 0);
-  labels.emplace_back(*text, std::move(presence));
-  Rows rows = labelled_rows(table, labels, roles.weight, left_to_the_encoder);
-  encoding.classes =
-      learn_classes(table, roles.labels[0], *text, rows, roles.label_as_it_is, notes);
-  return rows;
 }
 
-std::vector<LearntFeature> learn_features(const TrainingRows& training,
-                                          const std::vector<Role>& roles) {
-  const Table& table = training.table;
-  std::vector<LearntFeature> features(roles.size());
-  const auto text_columns = std::count_if(table.columns.begin(), table.columns.end(),
-                                          [](const Column& column) { return column.is_text; });
-  training.executor.for_each(std::ssize(roles),
-                             3.0 * static_cast<double>(table.rows * text_columns), [&](Index i) {
-                               if (roles[i] != Role::text)
-                                 features[i] = learn_feature(training, i, roles[i]);
-                             });
-  // One column of free text is work enough to share out by itself.
-  for (Index i = 0; i < std::ssize(roles); ++i) {
-    if (roles[i] == Role::text) features[i] = learn_feature(training, i, roles[i]);
-  }
-  return features;
-}
-
-void learn_means(const TrainingRows& training, std::optional<Index> weight,
-                 std::vector<LearntFeature>& features) {
-  std::vector<const Cells*> numbers;
-  for (const LearntFeature& feature : features) {
-    if (feature.numbers) numbers.push_back(&*feature.numbers);
-  }
-  std::optional<Cells> weights;
-  if (weight) weights = numeric_cells(training.table, *weight, training.rows);
-  const auto summaries = summarize(numbers, training.rows, weights, training.executor);
-  auto summary = summaries.begin();
-  for (Index column = 0; column < std::ssize(features); ++column) {
-    if (!features[column].numbers) continue;
-    ColumnEncoding& encoding = features[column].encoding;
-    if (summary->infinite) fail_at_infinity(training.table, column, training.rows);
-    encoding.has_missing = summary->missing > 0;
-    encoding.mean = summary->weighted_sum / summary->weight;
-    if (summary->weight > 0 && !std::isfinite(encoding.mean)) {
-      throw InputError(
-          fmt::format("{}: the numbers in column {} are too large to add up; rescale them",
-                      name_of(training.table), in_quotes(encoding.name)));
+// One column of free text is work enough to share out by itself.
+void learn_vocabulary(const TrainingRows& training, Index column, ColumnEncoding& encoding) {
+  LevelCounts vocabulary;
+  training.for_each([&](const Table& piece, const Rows& rows) {
+    const TextColumn text(piece.columns[column], piece.decimal_mark);
+    std::vector<std::string> words =
+        learn_words(text->levels, count_levels(*text, rows), training.hash_bits, training.executor);
+    if (training.is_whole()) {
+      encoding.levels = std::move(words);
+    } else {
+      vocabulary.add(words, std::vector<Index>(words.size()));
     }
-    ++summary;
-  }
+  });
+  merge_ranks(training.peers, vocabulary);
+  if (!training.is_whole()) encoding.levels = std::move(vocabulary).finish({}).column->levels;
+  std::sort(encoding.levels.begin(), encoding.levels.end());
+  encoding.kind = ColumnKind::words;
+  encoding.hash_bits = training.hash_bits;
 }
 
 void collect(const Table& table, std::vector<LearntFeature> features, Encoding& encoding,
              Notes& notes) {
   std::vector<std::string> categories;
   std::vector<std::string> empty;
+  std::vector<std::string> hashed;
   std::optional<Index> free_text;
   bool any_used = false;
   for (Index i = 0; i < std::ssize(features); ++i) {
@@ -101,6 +80,7 @@ void collect(const Table& table, std::vector<LearntFeature> features, Encoding& 
       empty.push_back(column.name);
       column = {.name = column.name};
     }
+    if (column.hash_bits > 0) hashed.push_back(column.name);
     if (column.kind == ColumnKind::category) categories.push_back(column.name);
     any_used = any_used || column.kind != ColumnKind::unused;
   }
@@ -111,6 +91,10 @@ void collect(const Table& table, std::vector<LearntFeature> features, Encoding& 
         name_of(table), in_quotes(table.columns[*free_text].name), as_argument(table, *free_text)));
   }
   if (!empty.empty()) notes.push_back("left out, with no values: " + quoted_list(empty));
+  if (!hashed.empty()) notes.push_back("hashed into numbered buckets: " + quoted_list(hashed));
+  if (const auto& indices = encoding.feature_indices; indices && indices->hash_bits > 0) {
+    notes.push_back(fmt::format("each index is taken modulo {}", indices->count));
+  }
   if (categories.empty()) return;
   notes.push_back(fmt::format(
       "categories{}: {}",
@@ -118,28 +102,37 @@ void collect(const Table& table, std::vector<LearntFeature> features, Encoding& 
       quoted_list(categories)));
 }
 
+Encoding learn(const TrainingRows& training, Task task, Notes& notes) {
+  const ColumnRoles& roles = training.roles;
+  Encoding encoding = {.task = task,
+                       .form = training.options.form,
+                       .has_header = training.head().has_header,
+                       .labels = roles.labels,
+                       .offsets = roles.offsets,
+                       .weight = roles.weight,
+                       .cluster = roles.cluster,
+                       .feature_indices = training.head().feature_indices};
+  std::vector<LearntFeature> features = learn_from_levels(training, encoding, notes);
+  learn_numbers(training, features);
+  for (Index i = 0; i < std::ssize(features); ++i) {
+    if (roles.roles[i] == Role::text) learn_vocabulary(training, i, features[i].encoding);
+  }
+  collect(training.head(), std::move(features), encoding, notes);
+  return encoding;
+}
+
 }  // namespace
+
+Encoding learn_encoding(const Pieces& pieces, const Roles& roles, const EncodingOptions& options,
+                        Notes& notes) {
+  return Peers(options.runtime).together([&] {
+    return learn(TrainingRows(pieces, roles, options), roles.task, notes);
+  });
+}
 
 Encoding learn_encoding(const Table& table, const Roles& roles, const EncodingOptions& options,
                         Notes& notes) {
-  check_shape(table);
-  const ColumnRoles resolved = resolve_roles(table, roles);
-  Encoding encoding = {.task = roles.task,
-                       .form = options.form,
-                       .has_header = table.has_header,
-                       .labels = resolved.labels,
-                       .offsets = resolved.offsets,
-                       .weight = resolved.weight,
-                       .feature_indices = table.feature_indices};
-  const Rows rows = learn_labels(table, resolved, encoding, notes);
-  const Executor executor(options.runtime);
-  const auto feature_count = std::count_if(resolved.roles.begin(), resolved.roles.end(),
-                                           [](Role role) { return role <= Role::text; });
-  const TrainingRows training = {table, rows, options, executor, feature_count == 1};
-  std::vector<LearntFeature> features = learn_features(training, resolved.roles);
-  learn_means(training, resolved.weight, features);
-  collect(table, std::move(features), encoding, notes);
-  return encoding;
+  return learn_encoding(Pieces(table), roles, options, notes);
 }
 
 }  // namespace ogive

@@ -2,14 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <functional>
 #include <numeric>
 
 #include "engine/table/levels.h"
 #include "engine/table/numbers.h"
-#include "engine/table/numeric_cells.h"
 #include "engine/table/unicode.h"
 #include "engine/table/wording.h"
-#include "engine/table/words.h"
 
 namespace ogive {
 namespace {
@@ -23,14 +22,15 @@ struct Mixture {
   std::optional<Index> formatted = {};
 };
 
-Mixture mixture_of(const Column& column, const LevelValues& read, const std::vector<Index>& counts,
+Mixture mixture_of(const Column& column, const LevelValues& read, const CountedLevels& counted,
                    char decimal) {
+  const std::vector<Index>& counts = counted.counts;
   Mixture mixture;
   for (Index i = 0; i < std::ssize(counts); ++i) {
     if (counts[i] == 0 || std::isnan(read.values[i])) continue;
     const bool word = read.values[i] == kUnreadable;
-    (word ? mixture.word_rows : mixture.number_rows) += counts[i];
-    ++(word ? mixture.word_levels : mixture.number_levels);
+    (word ? mixture.word_rows : mixture.number_rows) += counts[i] * counted.thinning;
+    (word ? mixture.word_levels : mixture.number_levels) += counted.thinning;
     if (!word && !mixture.formatted && !plain_number(trimmed(column.levels[i]), decimal)) {
       mixture.formatted = i;
     }
@@ -52,30 +52,37 @@ bool meant_as_numbers(const Mixture& mixture) {
   return !grades && !codes;
 }
 
-void make_category(const TrainingRows& training, Index column, const Column& text,
-                   const std::vector<Index>& counts, Merging merging, LearntFeature& feature) {
-  LearntLevels levels = learn_levels(text, counts, training.table.decimal_mark, merging);
+void make_category(const TrainingRows& training, Index column, const CountedLevels& counted,
+                   Merging merging, LearntFeature& feature) {
+  const Table& head = training.head();
+  const Index distinct = counted.thinning * std::ranges::count_if(counted.counts, std::identity());
+  if (training.hash_bits > 0 && feature.encoding.hash_bits == 0 &&
+      distinct > Index{1} << training.hash_bits) {
+    feature.recount = Counting::buckets;
+  } else if (counted.thinning > 1) {
+    feature.recount = Counting::exact;
+  }
+  if (feature.recount != Counting::none) return;
+  LearntLevels levels = learn_levels(*counted.column, counted.counts, head.decimal_mark, merging);
   const Index present = std::accumulate(levels.counts.begin(), levels.counts.end(), Index{0});
   feature.encoding.kind = ColumnKind::category;
   feature.encoding.levels = std::move(levels.names);
-  feature.encoding.has_missing = present < training.rows.count;
+  feature.encoding.has_missing = present < training.count();
   if (levels.merged.empty()) return;
   feature.notes.push_back(fmt::format(
       "column {}: {} is taken as {}; pass --categorical {} to keep such spellings apart",
-      in_quotes(text.name), in_quotes(levels.merged), in_quotes(levels.merged_into),
-      as_argument(training.table, column)));
+      in_quotes(feature.encoding.name), in_quotes(levels.merged), in_quotes(levels.merged_into),
+      as_argument(head, column)));
 }
 
-void learn_from_text(const TrainingRows& training, Index column, Role role,
+void learn_from_text(const TrainingRows& training, Index column, CountedLevels counted,
                      LearntFeature& feature) {
-  const Table& table = training.table;
-  const Column& text = table.columns[column];
-  const std::vector<Index> counts = count_levels(text, training.rows);
+  const Table& head = training.head();
+  const Column& text = *counted.column;
   LevelValues read =
-      read_levels(text.levels, Notations::any, table.decimal_mark, training.options.date_format);
-  const Mixture mixture = mixture_of(text, read, counts, table.decimal_mark);
+      read_levels(text.levels, Notations::any, head.decimal_mark, training.options.date_format);
+  const Mixture mixture = mixture_of(text, read, counted, head.decimal_mark);
   if (meant_as_numbers(mixture)) {
-    check_readable(table, column, training.rows, read, true);
     if (!read.date_format.empty()) {
       feature.notes.push_back(fmt::format("column {} holds dates ({}), used as days from 1970",
                                           in_quotes(text.name), read.date_format));
@@ -84,13 +91,16 @@ void learn_from_text(const TrainingRows& training, Index column, Role role,
           fmt::format("column {} is numeric: {} is read as {}", in_quotes(text.name),
                       in_quotes(text.levels[*mixture.formatted]), read.values[*mixture.formatted]));
     }
+    feature.encoding.kind = ColumnKind::number;
     feature.encoding.date_format = read.date_format;
-    feature.numbers.emplace(text, std::move(read.values));
+    feature.read = std::move(read);
+    feature.counted = std::move(counted);
     return;
   }
-  if (role == Role::automatic) feature.oddity = judge_text(table, column, counts);
+  if (training.roles.roles[column] == Role::automatic)
+    feature.oddity = judge_text(head, column, counted);
   if (feature.oddity != Oddity::none) return;
-  make_category(training, column, text, counts, Merging::final_point, feature);
+  make_category(training, column, counted, Merging::final_point, feature);
   if (mixture.number_rows > 0) {
     const Index word =
         std::find(read.values.begin(), read.values.end(), kUnreadable) - read.values.begin();
@@ -103,30 +113,26 @@ void learn_from_text(const TrainingRows& training, Index column, Role role,
 
 }  // namespace
 
-LearntFeature learn_feature(const TrainingRows& training, Index column, Role role) {
-  const Column& source = training.table.columns[column];
-  LearntFeature feature = {.encoding = {.name = source.name}};
-  if (role == Role::categorical || role == Role::text) {
-    const TextColumn text(source);
-    const std::vector<Index> counts = count_levels(*text, training.rows);
-    if (role == Role::categorical) {
-      make_category(training, column, *text, counts, Merging::none, feature);
-    } else {
-      feature.encoding.kind = ColumnKind::words;
-      feature.encoding.levels = learn_words(text->levels, counts, training.executor);
-    }
-  } else if (role == Role::automatic || role == Role::kept) {
-    if (source.is_text) {
-      learn_from_text(training, column, role, feature);
-    } else {
-      feature.numbers.emplace(source);
-    }
-    if (feature.numbers && role == Role::automatic && feature.encoding.date_format.empty()) {
-      feature.oddity =
-          judge_numbers(training.table, column, *feature.numbers, training.one_feature);
-    }
-    if (feature.oddity != Oddity::none) feature.numbers.reset();
-    if (feature.numbers) feature.encoding.kind = ColumnKind::number;
+Counting first_counting(const TrainingRows& training, Index column) {
+  const Role role = training.roles.roles[column];
+  if (role == Role::categorical) {
+    return training.hash_bits > 0 ? Counting::thinned : Counting::exact;
+  }
+  const bool is_text = role <= Role::kept && training.head().columns[column].is_text;
+  return is_text ? Counting::thinned : Counting::none;
+}
+
+LearntFeature learn_feature(const TrainingRows& training, Index column, CountedLevels counted,
+                            Counting counting) {
+  const Role role = training.roles.roles[column];
+  LearntFeature feature = {.encoding = {.name = training.head().columns[column].name}};
+  if (counting == Counting::buckets) feature.encoding.hash_bits = training.hash_bits;
+  if (role == Role::categorical || counting == Counting::buckets) {
+    make_category(training, column, counted, Merging::none, feature);
+  } else if (role <= Role::kept && counted.column) {
+    learn_from_text(training, column, std::move(counted), feature);
+  } else if (role <= Role::kept) {
+    feature.encoding.kind = ColumnKind::number;
   }
   return feature;
 }

@@ -90,7 +90,8 @@ LevelValues read_levels(const std::vector<std::string>& levels, Notations allowe
     const Index read = count_read(values);
     if (read > most_read) {
       most_read = read;
-      best = {std::move(values), notation.date_format != nullptr ? notation.date_format : ""};
+      best = {std::move(values), notation.date_format != nullptr ? notation.date_format : "",
+              notation.decimal};
     } else if (read == most_read && open_date && values != best.values) {
       best.rival_format = notation.date_format;
       best.disputed_level =

@@ -17,6 +17,7 @@ struct LevelValues {
   std::vector<double> values = {};
   /// Set for dates.
   std::string date_format = {};
+  char decimal = '.';
   /// Another pattern that fits as well, and a level to which it gives another date.
   std::string rival_format = {};
   Index disputed_level = 0;

@@ -117,13 +117,7 @@ std::vector<NumberSummary> summarize(const std::vector<const Cells*>& columns, c
     }
   });
   std::vector<NumberSummary> totals(width);
-  for (Index i = 0; i < std::ssize(partial); ++i) {
-    NumberSummary& total = totals[i % width];
-    total.missing += partial[i].missing;
-    total.infinite = total.infinite || partial[i].infinite;
-    total.weight += partial[i].weight;
-    total.weighted_sum += partial[i].weighted_sum;
-  }
+  for (Index i = 0; i < std::ssize(partial); ++i) totals[i % width].merge(partial[i]);
   return totals;
 }
 

@@ -30,6 +30,14 @@ struct NumberSummary {
   /// Over the cells that are present.
   double weight = 0;
   double weighted_sum = 0;
+
+  void fields(auto& visit) { visit(missing, infinite, weight, weighted_sum); }
+  void merge(const NumberSummary& later) {
+    missing += later.missing;
+    infinite = infinite || later.infinite;
+    weight += later.weight;
+    weighted_sum += later.weighted_sum;
+  }
 };
 
 /// One pass over all of `columns`. Without `weights`, each row has weight 1.

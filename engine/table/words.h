@@ -13,9 +13,11 @@
 
 namespace ogive {
 
-/// The sorted, case-folded words of those `texts` whose entry in `uses` is not 0.
+/// The case-folded words of those `texts` whose entry in `uses` is not 0, in any order; or with
+/// `hash_bits`, their buckets.
 std::vector<std::string> learn_words(const std::vector<std::string>& texts,
-                                     const std::vector<Index>& uses, const Executor& executor);
+                                     const std::vector<Index>& uses, Index hash_bits,
+                                     const Executor& executor);
 
 struct WordCount {
   std::int32_t word = 0;
@@ -25,7 +27,7 @@ struct WordCount {
 /// How often each word of a vocabulary occurs in each text. Other words are passed over.
 class WordCounts {
  public:
-  WordCounts(const std::vector<std::string>& texts, const Dictionary& vocabulary,
+  WordCounts(const std::vector<std::string>& texts, const Dictionary& vocabulary, Index hash_bits,
              const Executor& executor);
 
   /// In the vocabulary's order.

@@ -2,9 +2,13 @@
 #include <fmt/core.h>
 #include <ogive/errors.h>
 #include <ogive/predict.h>
+#include <ogive/stream.h>
 
 #include <cmath>
 
+#include "engine/io/batches.h"
+#include "engine/runtime/memory_limit.h"
+#include "engine/table/encode_pieces.h"
 #include "engine/table/wording.h"
 #include "engine/workflow/bad_values.h"
 #include "engine/workflow/family.h"
@@ -69,6 +73,12 @@ void refuse_missing_cells(const Table& table, const Encoder& encoder, const Enco
   });
 }
 
+void note_unfinished(const TrainedModel& model, Notes& notes) {
+  if (!model.summary || model.summary->converged()) return;
+  notes.push_back(
+      fmt::format("the model's fit did not converge ({})", name_of(model.summary->stop)));
+}
+
 }  // namespace
 
 Table read_table(const std::vector<std::string>& paths, const TrainedModel& model,
@@ -94,17 +104,60 @@ EncodedTable encode(const TrainedModel& model, const Table& table, Labels labels
   const Encoder encoder = model.encoder
                               ? *model.encoder
                               : Encoder(array_encoding(model, table, labels, label_columns, notes));
-  if (model.summary && !model.summary->converged()) {
-    notes.push_back(
-        fmt::format("the model's fit did not converge ({})", name_of(model.summary->stop)));
-  }
+  note_unfinished(model, notes);
   EncodedTable rows = encode(encoder, table, labels, runtime);
   if (!model.encoder && find_family(model.options.model).form(model.options) != Form::codes) {
     refuse_missing_cells(table, encoder, rows);
   }
-  screen_rows(model, table, encoder, rows, runtime);
+  BayesSurprises met;
+  add_surprises(model, table, encoder, rows, runtime, met);
+  note_surprises(met, rows.notes);
   rows.notes.insert(rows.notes.end(), notes.begin(), notes.end());
   return rows;
+}
+
+EncodedTable encode(const Encoder& encoder, const StoredTable& table, Labels labels,
+                    const RuntimeOptions& runtime, Table* places) {
+  const Pieces& pieces = *table.pieces;
+  Table unwanted;
+  EncodedTable rows =
+      encode_pieces(encoder, pieces, labels, runtime, places != nullptr ? *places : unwanted);
+  rows.notes.insert(rows.notes.begin(), pieces.notes.begin(), pieces.notes.end());
+  return rows;
+}
+
+Notes for_each_batch(const TrainedModel& model, const std::vector<std::string>& paths,
+                     Labels labels, const std::function<bool(const EncodedTable&)>& use,
+                     const ReadOptions& options, const std::vector<std::string>& label_columns) {
+  const RuntimeOptions& runtime = options.runtime;
+  const Index memory = memory_bytes(options);
+  if (!model.encoder) {
+    // Only all the rows tell whether LIBSVM indices count from 0.
+    const auto limit = limit_memory(memory);
+    const EncodedTable rows = encode(model, read_table(paths, model, options, label_columns),
+                                     labels, runtime, label_columns);
+    use(rows);
+    return rows.notes;
+  }
+  refuse_label_columns(label_columns);
+  const auto limit = limit_memory(std::min(memory, kPassingMemory));
+  const Encoder& encoder = *model.encoder;
+  const Executor executor(runtime);
+  Notes notes;
+  EncodingTally tally;
+  BayesSurprises met;
+  const auto visit = [&](const Batch& batch) {
+    notes.insert(notes.end(), batch.table.notes.begin(), batch.table.notes.end());
+    const EncodedTable rows = encode_batch(encoder, batch.table, labels, executor, tally);
+    add_surprises(model, batch.table, encoder, rows, runtime, met);
+    return use(rows);
+  };
+  read_batches(paths, options, expectations_of(encoder.encoding()), Batching::passing(memory),
+               visit);
+  for (std::string& note : tally.finish(encoder, labels)) notes.push_back(std::move(note));
+  note_surprises(met, notes);
+  note_unfinished(model, notes);
+  return notes;
 }
 
 }  // namespace ogive

@@ -1,11 +1,14 @@
 #include <fmt/core.h>
 #include <ogive/errors.h>
 #include <ogive/predict.h>
+#include <ogive/stream.h>
 #include <ogive/train.h>
 
 #include <algorithm>
 
 #include "engine/runtime/peers.h"
+#include "engine/table/encode_pieces.h"
+#include "engine/table/learn_encoding.h"
 #include "engine/table/wording.h"
 #include "engine/workflow/bad_values.h"
 #include "engine/workflow/bayes_columns.h"
@@ -36,7 +39,8 @@ std::vector<std::string> classes_of(const Encoding& encoding, const ModelOptions
 }
 
 // The fit would refuse these too, but could name neither the class nor the line.
-void check_labels(const Table& table, const TrainingData& data, bool fractional) {
+void check_labels(const TrainingData& data, bool fractional) {
+  const Table& table = data.places;
   const std::vector<Index>& labels = data.encoder.encoding().labels;
   if (data.classes.size() == 1) {
     throw InputError(fmt::format("{}: every label is {}; a classifier needs at least two classes",
@@ -49,6 +53,29 @@ void check_labels(const Table& table, const TrainingData& data, bool fractional)
     fail_at(table, rows.source_rows.empty() ? row : rows.source_rows[row], labels[label],
             fmt::format("{} is not a probability, from 0 to 1", value));
   });
+}
+
+TrainingData prepare(const Pieces& table, const TrainOptions& options) {
+  options.validate();
+  const Family& family = find_family(options.model.model);
+  const EncodingOptions how{.form = family.form(family.settle(options)),
+                            .date_format = options.date_format,
+                            .runtime = options.solver.runtime};
+  Notes notes = table.notes;
+  Roles roles = options.reading_roles();
+  Encoder encoder(learn_encoding(table, roles, how, notes));
+  if (const auto names = categorical_numbers(encoder, options.model); !names.empty()) {
+    roles.categorical.insert(roles.categorical.end(), names.begin(), names.end());
+    notes = table.notes;
+    encoder = Encoder(learn_encoding(table, roles, how, notes));
+  }
+  TrainingData data{.encoder = encoder, .classes = classes_of(encoder.encoding(), options.model)};
+  data.rows = encode_pieces(encoder, table, Labels::required, how.runtime, data.places);
+  data.standardize_by_default = !data.places.files.empty() && !data.places.feature_indices;
+  data.notes = std::move(notes);
+  data.notes.insert(data.notes.end(), data.rows.notes.begin(), data.rows.notes.end());
+  check_labels(data, options.model.fractional_labels);
+  return data;
 }
 
 void complete(TrainedModel& model, const TrainingData& data, const RuntimeOptions& runtime) {
@@ -101,30 +128,12 @@ void TrainOptions::validate() const {
   if (!(checkpoint_seconds >= 0)) throw OptionError("--checkpoint-seconds must not be negative");
 }
 
+TrainingData prepare(const StoredTable& table, const TrainOptions& options) {
+  return Peers(options.solver.runtime).together([&] { return prepare(*table.pieces, options); });
+}
+
 TrainingData prepare(const Table& table, const TrainOptions& options) {
-  options.validate();
-  const Family& family = find_family(options.model.model);
-  const EncodingOptions how{.form = family.form(family.settle(options)),
-                            .date_format = options.date_format,
-                            .runtime = options.solver.runtime};
-  Notes notes = table.notes;
-  Roles roles = options.reading_roles();
-  Encoder encoder(learn_encoding(table, roles, how, notes));
-  if (const auto names = categorical_numbers(encoder, options.model); !names.empty()) {
-    roles.categorical.insert(roles.categorical.end(), names.begin(), names.end());
-    notes = table.notes;
-    encoder = Encoder(learn_encoding(table, roles, how, notes));
-  }
-  EncodedTable rows = encoder.encode(table, Labels::required, how.runtime);
-  notes.insert(notes.end(), rows.notes.begin(), rows.notes.end());
-  TrainingData data{.encoder = encoder,
-                    .rows = std::move(rows),
-                    .classes = classes_of(encoder.encoding(), options.model),
-                    .standardize_by_default = !table.files.empty() && !table.feature_indices,
-                    .notes = std::move(notes),
-                    .places = places_of(table)};
-  check_labels(table, data, options.model.fractional_labels);
-  return data;
+  return prepare(StoredTable(table), options);
 }
 
 Training fit_family(const TrainingData& data, const TrainOptions& options) {

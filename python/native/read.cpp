@@ -1,8 +1,11 @@
 // Reading data files.
 #include <ogive/predict.h>
+#include <ogive/stored_table.h>
 
 #include <unordered_map>
 
+#include "engine/io/output_file.h"
+#include "python/native/arrow.h"
 #include "python/native/bindings.h"
 #include "python/native/model.h"
 #include "python/native/options.h"
@@ -82,13 +85,32 @@ nb::dict encoded_for(const TrainedModel& model, const Table& table, const Roles&
   return fields;
 }
 
+std::string path_of(nb::handle name) {
+  const auto bytes = nb::cast<nb::bytes>(name);
+  return {bytes.c_str(), bytes.size()};
+}
+
+std::vector<std::string> paths_of(const nb::list& names) {
+  std::vector<std::string> paths;
+  for (const nb::handle name : names) paths.push_back(path_of(name));
+  return paths;
+}
+
+Notes convert_files(const nb::list& names, const nb::bytes& output,
+                    const std::vector<std::string>& spelt, const nb::dict& options) {
+  const std::vector<std::string> paths = paths_of(names);
+  ReadOptions reading;
+  set_options(options, reading, reading.runtime);
+  OutputFile file(path_of(output));
+  Conversion done =
+      unlocked(reading.runtime, [&] { return convert(paths, file.sink(), spelt, reading); });
+  file.commit();
+  return std::move(done.notes);
+}
+
 nb::dict read_files(const nb::list& names, const nb::dict& options, const std::string& date_format,
                     const Model* model) {
-  std::vector<std::string> paths;
-  for (const nb::handle name : names) {
-    const auto bytes = nb::cast<nb::bytes>(name);
-    paths.emplace_back(bytes.c_str(), bytes.size());
-  }
+  const std::vector<std::string> paths = paths_of(names);
   ReadOptions reading;
   Roles roles{.task = Task::regression};
   set_options(options, reading, roles, reading.runtime);
@@ -119,6 +141,8 @@ nb::dict read_files(const nb::list& names, const nb::dict& options, const std::s
 }  // namespace
 
 void bind_read(nb::module_& module) {
+  read_arrow_here();
+  module.def("convert", convert_files);
   module.def("read", read_files, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
 }
 

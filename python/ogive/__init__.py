@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ogive._estimate import Estimate as Estimate
     from ogive._estimate import Parameter as Parameter
     from ogive._estimate import estimate as estimate
+    from ogive._files import convert as convert
     from ogive._files import read as read
     from ogive._least_squares import LinearRegression as LinearRegression
     from ogive._least_squares import Ridge as Ridge
@@ -45,7 +46,7 @@ _NAMES = {
     "_discriminant": "LinearDiscriminantAnalysis QuadraticDiscriminantAnalysis",
     "_elastic_net": "ElasticNet Lasso",
     "_estimate": "Estimate Parameter estimate",
-    "_files": "read",
+    "_files": "convert read",
     "_least_squares": "LinearRegression Ridge",
     "_linear": "CrossValidation",
     "_load": "load",

@@ -1,12 +1,14 @@
 """Reading data files."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ogive import _core
+from ogive._arrow import as_paths
 from ogive._options import USUAL_THREADS
 from ogive._results import DataWarning, in_python, parse_classes, warn
 from ogive._table import Column, Table
@@ -19,13 +21,13 @@ Path = str | os.PathLike[str]
 
 
 def read(
-    path: Path | Sequence[Path],
+    path: Path | Sequence[Path] | Data,
     label: str | int | Sequence[str | int] | None = None,
     *,
     model: "Estimator | None" = None,
     **options: Data,
 ) -> tuple[Any, Array | None]:
-    """Reads a delimited table or a LIBSVM file, compressed or not, and returns `(x, y)`.
+    """Reads a delimited table, or a LIBSVM, Parquet, Arrow or shard file, and returns `(x, y)`.
 
     `x` is a SciPy CSR matrix for LIBSVM data, an array for a table of complete numbers, and
     otherwise a `Table`. Identifiers are left out, and so are rows with no label.
@@ -33,7 +35,7 @@ def read(
     Parameters
     ----------
     path
-        A file, or several with the same columns.
+        A file, or several with the same columns; or any object with `__arrow_c_stream__`.
     label
         A column's name, or its position from 1; or several. LIBSVM data needs none. Without
         one, a table's `y` is None.
@@ -43,7 +45,6 @@ def read(
     **options
         Those of "read" and "columns" in `describe_options`, such as `separator` and `ignore`.
     """
-    paths = [path] if isinstance(path, str | bytes | os.PathLike) else path
     date_format = options.pop("date_format", "")
     given = {"threads": USUAL_THREADS, **options, "label": label}
     trained = None if model is None else model._whole_model()
@@ -55,16 +56,61 @@ def read(
         and not label.isdecimal()
     ):
         trained = trained.named(trained.classes, [], [label], [])
+    with _engine_paths(path) as paths:
+        found = _core.read(paths, given, date_format, trained)
+    notes = _warn_of_losses(found["notes"])
+    x = _table(found, notes, date_format, model is not None) if "columns" in found else found["x"]
+    if "hash_bits" in options and isinstance(x, Table):
+        x.options["hash_bits"] = options["hash_bits"]
+    return x, _labels(found["y"], found["classes"])
+
+
+def convert(
+    data: Path | Sequence[Path] | Data,
+    path: Path,
+    *,
+    categorical: Sequence[str | int] = (),
+    **options: Data,
+) -> None:
+    """Parses `data` once, a batch at a time, into a shard file that `read` and `ogive` take.
+
+    Parameters
+    ----------
+    data
+        As for `read`.
+    path
+        The file to write.
+    categorical
+        Columns of numbers whose spellings matter.
+    **options
+        Those of "read" in `describe_options`.
+    """
+    with _engine_paths(data) as paths:
+        output = os.fsencode(path)
+        if os.path.exists(output) and any(
+            os.path.exists(name) and os.path.samefile(name, output) for name in paths
+        ):
+            raise _core.OptionError("path names the data itself")
+        spelt = [categorical] if isinstance(categorical, str) else list(map(str, categorical))
+        notes = _core.convert(paths, output, spelt, {"threads": USUAL_THREADS, **options})
+    _warn_of_losses(notes)
+
+
+@contextmanager
+def _engine_paths(data: Data) -> Iterator[list[bytes]]:
     try:
-        found = _core.read([os.fsencode(name) for name in paths], given, date_format, trained)
+        with as_paths(data) as paths:
+            yield paths
     except (_core.InputError, _core.OptionError) as error:
         raise type(error)(in_python(str(error))) from None
-    notes = [in_python(note) for note in found["notes"]]
+
+
+def _warn_of_losses(notes: list[str]) -> list[str]:
+    notes = [in_python(note) for note in notes]
     for note in notes:
         if note.startswith(("left out", "skipped")):
             warn(note, DataWarning)
-    x = _table(found, notes, date_format, model is not None) if "columns" in found else found["x"]
-    return x, _labels(found["y"], found["classes"])
+    return notes
 
 
 def _table(found: dict[str, Any], notes: list[str], date_format: str, for_model: bool) -> Table:

@@ -21,6 +21,8 @@ void for_each_option(Roles& roles, const Visit& visit) {
   visit("categorical", "Columns whose values are levels, even if they are numbers",
         roles.categorical);
   visit("text", "Columns to turn into word counts", roles.text);
+  visit("hash-bits", "Hash words, and levels or LIBSVM indices past 2^N, into 2^N buckets",
+        roles.hash_bits);
 }
 
 template <class Visit>
@@ -31,6 +33,7 @@ void for_each_option(ReadOptions& options, const Visit& visit) {
   visit("decimal", "The decimal mark: . or ,", options.decimal);
   visit("encoding", "A character encoding, such as windows-1252", options.encoding);
   visit("skip-lines", "The number of lines above the table", options.skip_lines);
+  visit("memory", "Keep within this size, such as 512M, by using temporary files", options.memory);
 }
 
 }  // namespace ogive

@@ -36,6 +36,9 @@ FeatureIndices indices_of(const TrainedModel& model, Notes& notes) {
   FeatureIndices in_order{.count = model.predictor->columns()};
   if (!model.encoder) return in_order;
   const Encoding& encoding = model.encoder->encoding();
+  if (encoding.feature_indices && encoding.feature_indices->hash_bits > 0) {
+    refuse("hashed indices", "train without --hash-bits");
+  }
   if (encoding.feature_indices) return *encoding.feature_indices;
   if (!encoding.offsets.empty()) refuse("offsets");
   for (const TermBlock& block : model.encoder->blocks()) {

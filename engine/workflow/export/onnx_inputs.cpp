@@ -58,6 +58,9 @@ Inputs one_matrix(Graph& graph, const TrainedModel& model, Notes& notes) {
   const Index width = model.predictor->columns();
   if (model.encoder) {
     const FeatureIndices& indices = model.encoder->encoding().feature_indices.value();
+    if (indices.hash_bits > 0) {
+      notes.push_back(fmt::format("the input holds the sum for each index modulo {}", width));
+    }
     notes.push_back(indices.listed.empty()
                         ? fmt::format("the input's first column is index {}", indices.first)
                         : "the input's columns are the indices that the file's metadata lists");
@@ -78,6 +81,10 @@ Inputs add_inputs(Graph& graph, const TrainedModel& model, Notes& notes) {
       throw InputError(fmt::format(
           "an ONNX model cannot split column {} into words as Ogive does; train without it",
           in_quotes(column.name)));
+    }
+    if (column.hash_bits > 0) {
+      throw InputError(fmt::format("an ONNX model cannot hash column {}; train without --hash-bits",
+                                   in_quotes(column.name)));
     }
     if (!column.date_format.empty()) {
       notes.push_back(fmt::format("the input {} counts days from 1970", in_quotes(column.name)));
