@@ -39,6 +39,7 @@ struct Command {
 Command train_command();
 Command predict_command();
 Command evaluate_command();
+Command summary_command();
 Command compare_command();
 Command export_command();
 Command estimate_command();

@@ -92,10 +92,11 @@ OgiveMatrix ogive_sparse_rows(const void* values, int32_t type, const void* indi
 
 OgiveStatus ogive_data_from_arrays(const OgiveArrays* arrays, OgiveData** data) {
   return created(data, [&] {
-    const auto& [x, y, weights, offsets, classes] = required(arrays, "arrays");
+    const auto& [x, y, weights, offsets, classes, clusters] = required(arrays, "arrays");
     return new OgiveData{Arrays{matrix_view(x, "x"), matrix_view(y, "y"),
                                 matrix_view(weights, "weights"), matrix_view(offsets, "offsets"),
-                                matrix_view(classes, "classes")}};
+                                matrix_view(classes, "classes"),
+                                matrix_view(clusters, "clusters")}};
   });
 }
 

@@ -127,6 +127,8 @@ std::shared_ptr<const ShardSource> memory_source(const RowData& data, const Exec
   check_companion(data.targets, "labels", data.features.rows);
   check_companion(data.weights, "row weights", data.features.rows);
   check_companion(data.offsets, "offsets", data.features.rows);
+  check_companion(data.clusters, "clusters", data.features.rows);
+  if (data.clusters.columns > 1) throw InputError("the clusters must be one column");
   if (!data.weights.absent() && data.weights.columns != 1) {
     throw InputError("the row weights must be one column");
   }

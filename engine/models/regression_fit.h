@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "engine/models/regression_setup.h"
+#include "engine/objectives/triangular_factor.h"
 #include "engine/solvers/minimize.h"
 
 namespace ogive {
@@ -13,6 +14,8 @@ struct RegressionFit {
   Vector parameters;
   Coefficients coefficients;
   Summary summary;
+  /// The factor of a least-squares Hessian, kept where the solver made it and errors are wanted.
+  std::optional<TriangularFactor> hessian = {};
 };
 
 /// Starts from `warm` if that is given. Throws `InputError` for a feature that cannot be used.

@@ -4,9 +4,11 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/report/inference_sections.h"
 #include "engine/report/model_traits.h"
 #include "engine/report/sections.h"
 #include "engine/report/text_grid.h"
+#include "engine/workflow/explanation.h"
 
 namespace ogive {
 namespace {
@@ -33,15 +35,7 @@ std::vector<Index> terms_to_show(const Coefficients& coefficients) {
   return terms;
 }
 
-}  // namespace
-
-Index nonzero_weights(const TrainedModel& model) {
-  const Coefficients* coefficients = model.predictor->coefficients();
-  if (coefficients == nullptr) return 0;
-  return std::ssize(coefficients->weights) - std::ranges::count(coefficients->weights, 0.0);
-}
-
-std::string coefficients_section(const TrainedModel& model) {
+std::string weights_section(const TrainedModel& model) {
   const std::optional<NamedWeights> weights = named_weights(model);
   if (!weights) return "";
   const Coefficients& coefficients = weights->coefficients;
@@ -75,6 +69,36 @@ std::string coefficients_section(const TrainedModel& model) {
                         grouped(std::ssize(names)));
   }
   return text;
+}
+
+}  // namespace
+
+Index nonzero_weights(const TrainedModel& model) {
+  const Coefficients* coefficients = model.predictor->coefficients();
+  if (coefficients == nullptr) return 0;
+  return std::ssize(coefficients->weights) - std::ranges::count(coefficients->weights, 0.0);
+}
+
+std::string coefficients_section(const TrainedModel& model, bool whole) {
+  if (errors_of(model) == nullptr) return weights_section(model);
+  const Coefficients& coefficients = *model.predictor->coefficients();
+  const Index columns = coefficients.columns();
+  const bool brief = !whole && coefficients.outputs() * columns > kMostTerms;
+  std::string text;
+  if (brief && coefficients.outputs() > 1) {
+    text = weights_section(model) + "\"ogive summary\" and --json list their errors.\n";
+  } else {
+    for (const Grid& grid :
+         brief ? estimate_grids(model, terms_to_show(coefficients)) : estimate_grids(model)) {
+      text += text_of(grid);
+    }
+    if (brief) {
+      text += fmt::format(
+          "These are the {} largest of {} terms; \"ogive summary\" and --json list all.\n",
+          kLargestTerms, grouped(columns));
+    }
+  }
+  return text + text_of(tests_grid(model)) + text_of(goodness_grid(model));
 }
 
 }  // namespace ogive

@@ -1,5 +1,6 @@
 #include <ogive/report.h>
 
+#include "engine/report/inference_sections.h"
 #include "engine/report/model_traits.h"
 #include "engine/report/sections.h"
 #include "engine/workflow/regression_prior.h"
@@ -87,7 +88,7 @@ void write_training_json(const Training& training, const std::optional<Evaluatio
   const TrainedModel& model = training.model;
   // An object copies its members when it grows, so there is room for all from the start.
   Json json = problem_json(training);
-  json.get_ref<Json::object_t&>().reserve(24);
+  json.get_ref<Json::object_t&>().reserve(28);
   if (std::optional<NamedWeights> weights = named_weights(model)) {
     if (model.options.intercept) weights->terms.insert(weights->terms.begin(), "(intercept)");
     json["terms"] = weights->terms;
@@ -95,6 +96,7 @@ void write_training_json(const Training& training, const std::optional<Evaluatio
   } else {
     json["terms"] = model.term_names();
   }
+  add_inference_json(model, json);
   add_bayes_json(model, json);
   add_fit(model, json);
   if (test) json["test"] = evaluation_json(model, *test);

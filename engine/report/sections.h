@@ -20,8 +20,8 @@ Facts evaluation_facts(const TrainedModel& model, const Notes& notes);
 /// The notes, and the models that were skipped.
 Facts comparison_facts(const ModelComparison& comparison);
 
-/// Empty, or begins with a blank line.
-std::string coefficients_section(const TrainedModel& model);
+/// Empty, or begins with a blank line. A `whole` one lists every term that has an error.
+std::string coefficients_section(const TrainedModel& model, bool whole);
 
 /// These three do nothing for a regression.
 Facts bayes_facts(const TrainedModel& model);

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 #include <ogive/report.h>
 
+#include "engine/report/inference_sections.h"
 #include "engine/report/sections.h"
 #include "engine/report/text_grid.h"
 
@@ -66,6 +67,7 @@ Facts model_facts(const TrainedModel& model) {
 Facts training_facts(const Training& training, const std::optional<Evaluation>& test) {
   Facts facts = model_facts(training.model);
   if (training.model.summary) add_fit(*training.model.summary, facts);
+  for (Fact& fact : inference_facts(training.model)) facts.push_back(std::move(fact));
   facts = with_notes(std::move(facts), training.notes);
   return test ? with_notes(std::move(facts), test->notes, "test data: ") : facts;
 }
@@ -84,13 +86,23 @@ Facts comparison_facts(const ModelComparison& comparison) {
 
 std::string notes_text(const Notes& notes) { return text_of(with_notes({}, notes)); }
 
-std::string training_text(const Training& training, const std::optional<Evaluation>& test) {
+static std::string report_text(const Training& training, const std::optional<Evaluation>& test,
+                               bool whole) {
   const TrainedModel& model = training.model;
-  const std::string text =
-      text_of(training_facts(training, test)) + text_of(path_section(training, test)) +
-      text_of(held_out_section(training)) + text_of(bayes_section(model)) +
-      coefficients_section(model) + text_of(metrics_section(model, known_metrics(model, test)));
+  const std::string text = text_of(training_facts(training, test)) +
+                           text_of(path_section(training, test)) +
+                           text_of(held_out_section(training)) + text_of(bayes_section(model)) +
+                           coefficients_section(model, whole) +
+                           text_of(metrics_section(model, known_metrics(model, test)));
   return text + (test ? text_of(confusion_section(model, test->metrics)) : "");
+}
+
+std::string training_text(const Training& training, const std::optional<Evaluation>& test) {
+  return report_text(training, test, false);
+}
+
+std::string summary_text(const Training& training, const std::optional<Evaluation>& test) {
+  return report_text(training, test, true);
 }
 
 std::string evaluation_text(const TrainedModel& model, const Evaluation& evaluation) {

@@ -13,11 +13,13 @@ struct Arrays {
   MatrixView offsets = {};
   /// One column of every label, for a Bayes model whose rows may not hold them all yet.
   MatrixView classes = {};
+  MatrixView clusters = {};
 };
 
 TrainingData prepare(const Arrays& arrays, const TrainOptions& options);
 
-/// The models have no encoder, and no metrics: those would cost as much as many a fit.
+/// The models have no encoder, and no metrics nor, unasked, errors: those would cost as much as
+/// many a fit.
 Training train(const Arrays& arrays, const TrainOptions& options);
 
 /// With `Labels::required`, turns each label into the position of the class that is that number.

@@ -5,6 +5,7 @@
 #include "engine/io/input.h"
 #include "engine/io/output_file.h"
 #include "engine/io/safe_text.h"
+#include "engine/workflow/explanation.h"
 #include "engine/workflow/export/formats.h"
 #include "engine/workflow/family.h"
 #include "engine/workflow/stored_fields.h"
@@ -58,6 +59,7 @@ TrainedModel read_model(const Json& document) {
     std::visit([&](auto& which) { read_json(document.at("train"), which); }, metrics);
   }
   model.validate();
+  load_explanation(document, model);
   return model;
 }
 
@@ -76,6 +78,7 @@ void write_model(const TrainedModel& model, const TextSink& sink, const RuntimeO
   if (model.training_metrics) document["train"] = metrics_json(*model.training_metrics);
   if (model.encoder) document["encoding"] = as_json(model.encoder->encoding());
   document["parameters"] = find_family(model.options.model).save(*model.predictor);
+  save_explanation(model, document);
   write_json(sink, document, Executor(runtime));
 }
 

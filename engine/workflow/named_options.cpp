@@ -4,16 +4,15 @@
 #include <ogive/errors.h>
 
 #include <algorithm>
-#include <limits>
 
+#include "engine/models/inference/explain.h"
 #include "engine/table/wording.h"
+#include "engine/workflow/explanation.h"
 #include "engine/workflow/regression_prior.h"
 #include "engine/workflow/warm_start.h"
 
 namespace ogive {
 namespace {
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 std::vector<double> by_term(std::string_view option, const std::vector<NamedValue>& entries,
                             double usual, const Encoder& encoder) {
@@ -74,7 +73,8 @@ TermBlock find_terms(std::string_view option, const std::string& name, const Enc
 }
 
 FitOptions fit_options_for(const TrainingData& data, const ModelOptions& model,
-                           const std::optional<TrainedModel>& warm_start, Notes& notes) {
+                           const std::optional<TrainedModel>& warm_start, Notes& notes,
+                           StandardErrors usual_errors) {
   FitOptions fit{.prior = prior_of(model),
                  .intercept = model.intercept,
                  .intercept_strength = model.intercept_strength,
@@ -105,6 +105,11 @@ FitOptions fit_options_for(const TrainingData& data, const ModelOptions& model,
     throw OptionError(
         fmt::format("--lower is above --upper for {}", in_quotes(data.encoder.term_names()[at])));
   }
+  fit.clusters = data.rows.clusters;
+  fit.inference.errors = model.errors.value_or(usual_errors);
+  fit.inference.categories = categories_of(data.encoder);
+  fit.inference.diagnose = fit.inference.errors != StandardErrors::none;
+  inference::validate(fit, model.model == "linear");
   if (warm_start) fit.start = starting_weights(*warm_start, data, notes);
   return fit;
 }

@@ -13,7 +13,8 @@ TermBlock find_terms(std::string_view option, const std::string& name, const Enc
 
 /// `model` is settled. Throws `OptionError` at a name that the data lacks, and adds to `notes`.
 FitOptions fit_options_for(const TrainingData& data, const ModelOptions& model,
-                           const std::optional<TrainedModel>& warm_start, Notes& notes);
+                           const std::optional<TrainedModel>& warm_start, Notes& notes,
+                           StandardErrors usual_errors = StandardErrors::none);
 
 /// For a fit on an array, whose columns are named from 1.
 ModelOptions named_options(const FitOptions& fit, const Prior& usual,

@@ -24,12 +24,18 @@ ConstSpan row_of(const MatrixView& values, Index row) {
           static_cast<std::size_t>(values.columns)};
 }
 
-std::string csv_header(const TrainedModel& model) {
+std::string csv_header(const TrainedModel& model, bool with_intervals) {
   const bool classifies = !model.classes.empty();
-  if (!classifies && model.predictor->outputs() == 1) return "prediction\n";
+  if (!classifies && model.predictor->outputs() == 1) {
+    return with_intervals ? "prediction,lower,upper\n" : "prediction\n";
+  }
   std::string header = classifies ? "prediction," : "";
   for (const std::string& name : model.output_names()) {
     header += csv_cell((classifies ? "p_" : "prediction_") + name) + ',';
+  }
+  for (const char* side : {"lower_", "upper_"}) {
+    if (!with_intervals) break;
+    for (const std::string& name : model.output_names()) header += csv_cell(side + name) + ',';
   }
   header.back() = '\n';
   return header;
@@ -53,13 +59,15 @@ void write_csv(const TrainedModel& model, const Predictions& predictions, const 
   for (std::string& cell : cells) cell = csv_cell(cell) + ',';
   const auto append_row = [&](Index row, std::string& text) {
     if (!cells.empty()) text += cells[predictions.most_likely(row)];
-    for (const double value : row_of(predictions.values, row)) {
-      append_number(text, value);
-      text += ',';
+    for (const MatrixView* values : {&predictions.values, &predictions.lower, &predictions.upper}) {
+      for (const double value : row_of(*values, row)) {
+        append_number(text, value);
+        text += ',';
+      }
     }
     text.back() = '\n';
   };
-  if (!sink(csv_header(model))) return;
+  if (!sink(csv_header(model, predictions.lower.columns > 0))) return;
   write_in_parallel(sink, predictions.values.rows, predictions.values.columns, append_row,
                     Executor(runtime));
 }

@@ -4,12 +4,14 @@
 #include <ogive/errors.h>
 
 #include "engine/io/json.h"
+#include "engine/workflow/explanation.h"
 
 namespace ogive {
 namespace {
 
 Form regression_form(const ModelOptions& options) {
-  return options.prior == PriorKind::none ? Form::baseline : Form::one_hot;
+  const bool free = options.prior == PriorKind::none || options.prior == PriorKind::firth;
+  return free ? Form::baseline : Form::one_hot;
 }
 
 Json save_coefficients(const Predictor& predictor) {
@@ -26,9 +28,9 @@ Json save_coefficients(const Predictor& predictor) {
 Family regression_family() {
   Family family;
   family.options = {
-      "prior",    "kappa", "C",     "l1-ratio", "standardize", "intercept", "intercept-strength",
-      "strength", "lower", "upper", "cv",       "path",        "c-values",  "c-count",
-      "c-span"};
+      "prior",    "kappa",  "C",     "l1-ratio", "standardize", "intercept", "intercept-strength",
+      "strength", "lower",  "upper", "cv",       "path",        "c-values",  "c-count",
+      "c-span",   "errors", "level"};
   family.form = regression_form;
   family.describe_prior = describe_regression_prior;
   family.save = save_coefficients;
@@ -54,6 +56,18 @@ FitOptions with_idle_prior(FitOptions options, const TrainingData& data) {
     options.reference_class = classes - 1;
   }
   return options;
+}
+
+void add_diagnosis(const TrainingData& data, Training& training) {
+  TrainedModel named = training.model;
+  named.encoder = data.encoder;
+  name_separating_columns(named);
+  training.model.summary = named.summary;
+  const Notes notes = diagnosis_notes(named);
+  training.notes.insert(training.notes.end(), notes.begin(), notes.end());
+  if (errors_of(named) != nullptr && training.held_out.size() > 1) {
+    training.notes.emplace_back("the errors take C as given, though cross-validation chose it");
+  }
 }
 
 PathOptions c_range(const TrainOptions& options, bool for_folds) {

@@ -1,6 +1,7 @@
 // What logistic and linear regression share as families.
 #pragma once
 
+#include <ogive/inference.h>
 #include <ogive/path.h>
 
 #include "engine/workflow/family.h"
@@ -19,14 +20,17 @@ PathOptions c_range(const TrainOptions& options, bool for_folds);
 /// Cross-validation needs a prior. This is one that holds no weight, for the fit that has none.
 FitOptions with_idle_prior(FitOptions options, const TrainingData& data);
 
+/// Puts what the fit found about its columns in words, by their names.
+void add_diagnosis(const TrainingData& data, Training& training);
+
 /// `fit`, `path` and `cross_validate` are the library's functions for the model, and `Wrapper` is
 /// its `Predictor`.
 template <class Wrapper>
 Training fit_regression(const TrainingData& data, const TrainOptions& options, const auto& fit,
                         const auto& path, const auto& cross_validate) {
   Training training;
-  const FitOptions numbered =
-      fit_options_for(data, options.model, options.warm_start, training.notes);
+  FitOptions numbered = fit_options_for(data, options.model, options.warm_start, training.notes,
+                                        StandardErrors::automatic);
   const bool has_prior = options.model.prior != PriorKind::none;
   const auto finish = [&](auto& result, double c) {
     TrainedModel model{.options = options.model,
@@ -50,6 +54,7 @@ Training fit_regression(const TrainingData& data, const TrainOptions& options, c
   if (!options.tuning.folds) {
     auto result = fit(x, y, numbered, options.solver);
     training.model = finish(result, given_c(options.model).value_or(1));
+    add_diagnosis(data, training);
     return training;
   }
   training.folds = *options.tuning.folds;
@@ -65,8 +70,14 @@ Training fit_regression(const TrainingData& data, const TrainOptions& options, c
     if (!folds.accuracies.empty()) row.accuracy = folds.accuracies[at];
   }
   training.chosen = folds.best;
-  if (!has_prior) folds.fit = fit(x, y, numbered, options.solver);
+  if (has_prior) {
+    numbered.prior = with_c(prior_of(options.model), folds.c_values[folds.best]);
+    infer(folds.fit, x, y, numbered, options.solver.runtime);
+  } else {
+    folds.fit = fit(x, y, numbered, options.solver);
+  }
   training.model = finish(folds.fit, folds.c_values[folds.best]);
+  add_diagnosis(data, training);
   return training;
 }
 

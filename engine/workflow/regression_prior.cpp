@@ -5,6 +5,8 @@
 
 #include <cmath>
 
+#include "engine/workflow/explanation.h"
+
 namespace ogive {
 namespace {
 
@@ -51,6 +53,13 @@ ModelOptions settle_prior(const TrainOptions& options, PriorKind usual) {
   }
   require(model.prior != PriorKind::none || !has_strength,
           "--prior none has no strength to set: leave out -C, --kappa, --strength and --path");
+  require(model.prior != PriorKind::firth || !(has_strength || tuning.folds),
+          "--prior firth has no strength to set or seek: leave out -C, --kappa, --strength, --path "
+          "and --cv");
+  require(!options.roles.cluster || model.errors == StandardErrors::clustered ||
+              model.errors.value_or(StandardErrors::automatic) == StandardErrors::automatic,
+          "--cluster gives clustered errors, so leave out --errors");
+  if (model.level) check_level(*model.level);
   require(model.prior == PriorKind::elastic_net || !model.l1_ratio,
           "--l1-ratio needs --prior elastic-net");
   if (model.prior == PriorKind::elastic_net && !model.l1_ratio) {
@@ -88,6 +97,8 @@ void record_prior(const Prior& prior, ModelOptions& options) {
     options.prior = PriorKind::elastic_net;
     options.c = net->c;
     options.l1_ratio = net->l1_ratio;
+  } else if (std::holds_alternative<FirthPrior>(prior)) {
+    options.prior = PriorKind::firth;
   }
 }
 
@@ -101,7 +112,7 @@ std::string describe_regression_prior(const ModelOptions& options) {
   } else if (options.prior == PriorKind::elastic_net) {
     text = fmt::format("elastic net, C = {:g}, L1 ratio {:g}", c, options.l1_ratio.value_or(0));
   } else {
-    return "none";
+    return options.prior == PriorKind::firth ? "Firth's (Jeffreys's)" : "none";
   }
   text += options.standardize.value_or(false) ? ", per standard deviation of each numeric column"
                                               : ", on the weights in the data's units";

@@ -59,6 +59,7 @@ void for_each_field(Encoding& encoding, const auto& visit) {
   visit("labels", encoding.labels);
   visit("offsets", encoding.offsets);
   visit("weight", encoding.weight);
+  visit("cluster", encoding.cluster);
   visit("feature_indices", encoding.feature_indices);
 }
 

@@ -113,6 +113,8 @@ typedef struct OgiveArrays {
   OgiveMatrix offsets;
   /// For a Bayes model that will be updated: one column of every label, including those to come.
   OgiveMatrix classes;
+  /// For clustered errors: one column, in which the rows of a cluster have the same number.
+  OgiveMatrix clusters;
 } OgiveArrays;
 
 /// A column of a data frame. NaN is a missing cell.
@@ -211,6 +213,35 @@ OgiveStatus ogive_model_to_text(const OgiveModel* model, char** text);
 OgiveStatus ogive_model_from_text(const char* text, OgiveModel** model);
 /// `format` is "onnx" or "liblinear".
 OgiveStatus ogive_model_export(const OgiveModel* model, const char* format, const char* path);
+
+// Inference. A regression has errors where the option "errors" asks for them; from a table, also by
+// default where they are cheap. Without, these give `OGIVE_BAD_OPTION` and the reason.
+
+/// A number that does not apply is NaN. Under a prior, the error is a posterior standard deviation.
+typedef struct OgiveTerm {
+  double estimate, standard_error, statistic, p_value, lower, upper;
+} OgiveTerm;
+
+typedef struct OgiveGoodness {
+  /// "classical", "robust" or "clustered".
+  const char* errors;
+  int32_t posterior;
+  /// The degrees of freedom are Student's; infinity means that the statistics are z values.
+  double parameters, degrees_of_freedom;
+  double deviance, null_deviance, log_likelihood, aic, bic, r_squared, residual_sd;
+} OgiveGoodness;
+
+/// `row` and `column` are those of `OgiveModelInfo::weights`, and column -1 is the intercept.
+/// `level` is the interval's, such as 0.95.
+OgiveStatus ogive_model_term(const OgiveModel* model, int64_t row, int64_t column, double level,
+                             OgiveTerm* term);
+/// `target` is 0 for a classifier.
+OgiveStatus ogive_model_goodness(const OgiveModel* model, int64_t target, OgiveGoodness* goodness);
+/// Writes limits for what `ogive_predict` writes; each array has `room` elements. `kind` is
+/// "confidence" or, for a linear regression's new values, "prediction".
+OgiveStatus ogive_predict_intervals(const OgiveModel* model, const OgiveData* data,
+                                    const OgiveOptions* options, const char* kind, double level,
+                                    double* lower, double* upper, int64_t room);
 
 // Prediction. `room` is the number of elements that `out` can hold.
 

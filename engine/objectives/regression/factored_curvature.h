@@ -34,6 +34,9 @@ class FactoredCurvature final : public Curvature {
   /// Whether rounding has left the factors whatever curvature this gradient needs.
   [[nodiscard]] bool resolves(ConstSpan gradient) const;
   [[nodiscard]] double least_pivot() const;
+  [[nodiscard]] const TriangularFactor& factor(Index block) const {
+    return factors_[factors_.size() == 1 ? 0 : block];
+  }
 
  private:
   [[nodiscard]] Vector in_factor_order(ConstSpan parameters) const;
@@ -41,9 +44,6 @@ class FactoredCurvature final : public Curvature {
   /// Adds up `use(factor, its part of ordered)`.
   double over_blocks(Span ordered,  // NOLINT(*-use-nodiscard)
                      const std::function<double(const TriangularFactor&, Span)>& use) const;
-  [[nodiscard]] const TriangularFactor& factor(Index block) const {
-    return factors_[factors_.size() == 1 ? 0 : block];
-  }
 
   const Problem& problem_;
   std::vector<TriangularFactor> factors_;

@@ -4,36 +4,10 @@
 #include "engine/objectives/regression/factored_curvature.h"
 #include "engine/objectives/regression/hessian.h"
 #include "engine/objectives/regression/passes.h"
+#include "engine/objectives/root_builder.h"
 
 namespace ogive::regression {
 namespace {
-
-// Rows that are folded into the triangle together; columns of this length stay in L1 or L2.
-constexpr Index kWaitingRows = 248;
-
-// Takes rows of the least-squares system one at a time.
-class RootBuilder {
- public:
-  RootBuilder(Span root, Index size) : root_(root), size_(size), columns_(size * kWaitingRows) {}
-
-  /// Term t of the new row, which starts as zeros, is at `t * kWaitingRows`.
-  double* new_row() {
-    if (count_ == kWaitingRows) flush();
-    return &columns_[count_++];
-  }
-
-  void flush() {
-    poll_cancellation();
-    fold_rows(root_, size_, columns_.data(), kWaitingRows, std::exchange(count_, 0));
-    std::fill(columns_.begin(), columns_.end(), 0.0);
-  }
-
- private:
-  Span root_;
-  Index size_;
-  Vector columns_;
-  Index count_ = 0;
-};
 
 // A row with one score becomes sqrt(h) z. Under softmax, diag(p) - p p' is the sum over the classes
 // c of p_c (e_c - p)(e_c - p)', so it becomes one row for each class.
@@ -68,10 +42,11 @@ class QrSink final : public BlockSink {
   void write(double* line, Index output, double factor, Index row) const {
     const FactorOrder order{problem_.terms.columns};
     const double* const centre = problem_.centres();
-    if (problem_.intercept) line[order.position(output, order.columns) * kWaitingRows] = factor;
+    if (problem_.intercept)
+      line[order.position(output, order.columns) * RootBuilder::kStride] = factor;
     kernels::for_each_entry(features_, {row, 1},
                             [&](Index /*position*/, Index column, double value) {
-                              line[order.position(output, column) * kWaitingRows] =
+                              line[order.position(output, column) * RootBuilder::kStride] =
                                   factor * (centre != nullptr ? value - centre[column] : value);
                             });
   }
@@ -91,12 +66,13 @@ void add_prior_rows(const Problem& problem, Span root, Index size) {
   RootBuilder builder(root, size);
   for (Index column = 0; column < order.columns + (problem.intercept ? 1 : 0); ++column) {
     for (Index k = 0; k < outputs && problem.l2[column] > 0; ++k) {
-      builder.new_row()[order.position(k, column) * kWaitingRows] = std::sqrt(problem.l2[column]);
+      builder.new_row()[order.position(k, column) * RootBuilder::kStride] =
+          std::sqrt(problem.l2[column]);
     }
     if (!problem.sums_to_zero) continue;
     double* const line = builder.new_row();
     for (Index k = 0; k < outputs; ++k) {
-      line[order.position(k, column) * kWaitingRows] =
+      line[order.position(k, column) * RootBuilder::kStride] =
           std::sqrt(squares[column]) / static_cast<double>(outputs);
     }
   }
@@ -108,21 +84,12 @@ void add_prior_rows(const Problem& problem, Span root, Index size) {
 Point evaluate_with_qr(const Problem& problem, Vector x) {
   const bool blocks = problem.likelihood.loss == Loss::squared;
   const Index size = blocks ? problem.terms.columns + 1 : problem.terms.size();
-  const auto merge = [&](Span earlier, ConstSpan later) {
-    RootBuilder builder(earlier, size);
-    for (Index line = 0; line < size; ++line) {
-      double* const row = builder.new_row();
-      for (Index term = line; term < size; ++term)
-        row[term * kWaitingRows] = later[line * size + term];
-    }
-    builder.flush();
-  };
   const auto sink = [&](const Shard& shard, Span root) {
     return std::make_unique<QrSink>(problem, shard, root, size);
   };
   Vector root;
-  Point point = gradient_pass(problem, std::move(x),
-                              {size * size, Costs(problem).qr_row(), sink, merge}, root);
+  Point point = gradient_pass(
+      problem, std::move(x), {size * size, Costs(problem).qr_row(), sink, merge_roots(size)}, root);
   for (const double entry : root) point.value += 0 * entry;
   if (!std::isfinite(point.value)) return point;
   add_prior_rows(problem, root, size);
