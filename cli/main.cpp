@@ -30,8 +30,9 @@ Status fail(bool silent) {
 }
 
 Status run(int count, const char* const* words) {
-  const std::vector<Command> commands = {train_command(),   predict_command(),  evaluate_command(),
-                                         compare_command(), estimate_command(), export_command()};
+  const std::vector<Command> commands = {train_command(),   predict_command(), evaluate_command(),
+                                         summary_command(), compare_command(), estimate_command(),
+                                         export_command()};
   const Command* command = parse(commands, count, words);
   return command != nullptr ? command->run() : Status::done;
 }

@@ -6,10 +6,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/models/columns.h"
+#include "engine/models/linear_scores.h"
 #include "engine/objectives/regression/problem.h"
 #include "kernels/row_losses.h"
-#include "kernels/vectors.h"
 
 namespace ogive {
 namespace {
@@ -31,33 +30,10 @@ void check(const Coefficients& coefficients) {
   }
 }
 
-void finish_scores(const Shard& shard, const Block& block, Index outputs) {
-  static constexpr double kZeros[kernels::kBlockRows] = {};
-  double probe = 0;
-  for (Index k = 0; k < outputs; ++k) {
-    double* const scores = block.scores + k * kBlockStride;
-    for (Index row = 0; row < block.rows.count && !shard.offsets.absent(); ++row) {
-      scores[row] += kernels::element(shard.offsets, block.rows[row], k);
-    }
-    probe += kernels::dot(scores, kZeros, kernels::round_up(block.rows.count, kernels::kPadding));
-  }
-  if (probe == 0) return;
-  find_bad_value({shard, block.rows, shard.origin});
-  throw InputError(
-      fmt::format("a score near row {} overflows; rescale the features", block.rows[0]));
-}
-
 void for_each_block(const Coefficients& coefficients, const MatrixView& x,
                     const PredictOptions& options, const kernels::BlockFunction& use) {
   kernels::Terms terms{coefficients.outputs(), coefficients.columns()};
-  if (x.columns != terms.columns) {
-    throw InputError(fmt::format("the features have {} columns, but the model has {}", x.columns,
-                                 terms.columns));
-  }
-  if (!options.offsets.absent() && options.offsets.columns != terms.outputs) {
-    throw InputError(fmt::format("the offsets have {} columns, but the model has {} scores",
-                                 options.offsets.columns, terms.outputs));
-  }
+  check_widths(coefficients, x, options.offsets);
   const Executor executor(options.runtime);
   const Dataset data({.features = x, .offsets = options.offsets}, executor.alone());
   // Sparse rows read a column's weights faster side by side, if there are enough to pay for that.

@@ -2,6 +2,9 @@
 
 #include "engine/models/columns.h"
 #include "engine/models/fewer_columns.h"
+#include "engine/models/inference/covariance_root.h"
+#include "engine/models/inference/explain.h"
+#include "engine/models/inference/firth.h"
 #include "engine/models/least_squares.h"
 #include "engine/runtime/peers.h"
 
@@ -9,12 +12,11 @@ namespace ogive {
 namespace {
 
 // Features are not checked beforehand, which would cost a pass: a bad one shows in the first.
-Solution minimize_or_explain(const regression::RegressionObjective& objective, Vector start,
+Solution minimize_or_explain(const Objective& objective, const Dataset& data, Vector start,
                              const SolverOptions& options, bool warm, Recall* recall) {
   try {
     return minimize(objective, std::move(start), options, warm, recall);
   } catch (const InvalidStart&) {
-    const Dataset& data = objective.problem().data;
     data.for_each(data.shape().entries_per_row(),
                   [](const Shard& shard) { find_bad_value(shard); });
     throw InputError("the fit overflows at its start; rescale the features, weights or offsets");
@@ -32,6 +34,19 @@ std::optional<Vector> given_start(const RegressionSetup& setup, const Objective&
     return x;
   }
   return std::nullopt;
+}
+
+// Newton's method would have only the Fisher information, with which it converges slowly.
+RegressionFit fit_firth(const RegressionSetup& setup) {
+  const std::unique_ptr<Objective> objective = inference::firth_objective(setup.problem());
+  SolverOptions solver = setup.solver();
+  if (solver.solver == Solver::automatic) solver.solver = Solver::lbfgs;
+  std::optional<Vector> given = given_start(setup, *objective);
+  const bool warm = given.has_value();
+  Solution solution =
+      minimize_or_explain(*objective, setup.problem().data,
+                          warm ? std::move(*given) : setup.cold_start(), solver, warm, nullptr);
+  return {solution.x, setup.coefficients(solution.x), std::move(solution.summary)};
 }
 
 // Only where no option tells one column from another.
@@ -60,11 +75,17 @@ template <class Model>
 Fit<Model> fit(const MatrixView& x, const MatrixView& y, const FitOptions& options,
                const SolverOptions& solver, const Prior& default_prior) {
   const Executor executor(solver.runtime);
-  const Dataset data({x, y, options.row_weights, options.offsets}, executor);
+  inference::validate(options, std::is_same_v<Model, LinearModel>);
+  const Dataset data({x, y, options.row_weights, options.offsets, options.clusters}, executor);
   const RegressionSetup setup(kind_of<Model>(), data, options, solver, default_prior);
   const Penalty penalty = penalty_of(setup.prior());
+  const auto explained = [&](RegressionFit found) {
+    inference::explain(setup, penalty, found);
+    return public_fit<Model>(setup, std::move(found));
+  };
+  if (std::holds_alternative<FirthPrior>(setup.prior())) return explained(fit_firth(setup));
   const std::optional<FewerColumns> fewer = on_fewer_columns(x, setup);
-  if (!fewer) return public_fit<Model>(setup, fit_regression(setup, penalty, data));
+  if (!fewer) return explained(fit_regression(setup, penalty, data));
 
   FitOptions fewer_options = options;
   fewer_options.indicator_columns.clear();
@@ -75,7 +96,7 @@ Fit<Model> fit(const MatrixView& x, const MatrixView& y, const FitOptions& optio
   RegressionFit found = fit_regression(fewer_setup, penalty, fewer_data);
   found.coefficients.weights =
       fewer->expand(found.coefficients.weights, found.coefficients.outputs());
-  return public_fit<Model>(setup, std::move(found));
+  return explained({{}, std::move(found.coefficients), std::move(found.summary)});
 }
 
 }  // namespace
@@ -86,15 +107,21 @@ RegressionFit fit_regression(const RegressionSetup& setup, Penalty penalty, cons
   std::optional<Vector> given =
       warm != nullptr ? std::optional(*warm) : given_start(setup, objective);
   const bool is_warm = given.has_value();
-  Solution solution = minimize_or_explain(
-      objective, is_warm ? std::move(*given) : setup.cold_start(), setup.solver(), is_warm, recall);
-  const bool direct = objective.traits().quadratic && penalty.absent() &&
-                      solution.summary.converged() && solution.curvature &&
-                      solution.curvature->trust.slack == 1;
+  Solution solution =
+      minimize_or_explain(objective, data, is_warm ? std::move(*given) : setup.cold_start(),
+                          setup.solver(), is_warm, recall);
+  const bool exact = objective.traits().quadratic && solution.summary.converged() &&
+                     solution.curvature && solution.curvature->trust.slack == 1;
+  const bool direct = exact && penalty.absent();
   if (direct) shorten(objective.problem(), *solution.curvature, solution.x);
   Coefficients coefficients = setup.coefficients(solution.x);
   if (direct) refine(objective, *solution.curvature, coefficients);
-  return {std::move(solution.x), std::move(coefficients), std::move(solution.summary)};
+  RegressionFit fit{std::move(solution.x), std::move(coefficients), std::move(solution.summary)};
+  if (exact && !objective.non_smooth() &&
+      setup.options().inference.errors != StandardErrors::none) {
+    fit.hessian = inference::factor_of(*solution.curvature);
+  }
+  return fit;
 }
 
 Fit<LogisticModel> fit_logistic(const MatrixView& x, const MatrixView& y, const FitOptions& options,

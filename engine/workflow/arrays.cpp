@@ -98,7 +98,7 @@ TrainingData prepare(const Arrays& arrays, const TrainOptions& options) {
     throw OptionError("a Bayes model takes no offsets");
   }
   if (arrays.x.columns < 0) throw InputError("the features have a negative size");
-  EncodedTable rows{arrays.x, arrays.y, arrays.weights, arrays.offsets};
+  EncodedTable rows{arrays.x, arrays.y, arrays.weights, arrays.offsets, arrays.clusters};
   std::vector<std::string> classes;
   if (family.classifies) {
     classes = find_classes(arrays, options.model.fractional_labels, rows,
@@ -111,7 +111,9 @@ TrainingData prepare(const Arrays& arrays, const TrainOptions& options) {
 
 Training train(const Arrays& arrays, const TrainOptions& options) {
   return Peers(options.solver.runtime).together([&] {
-    return fit_family(prepare(arrays, options), options);
+    const bool clustered = !arrays.clusters.absent();
+    return fit_family(prepare(arrays, options),
+                      clustered ? options : without_usual_errors(options));
   });
 }
 

@@ -51,6 +51,7 @@ ModelOptions settle(const TrainOptions& options) {
     if (given) throw OptionError(fmt::format("{} does not apply to --model {}", flag, model.model));
   };
   refuse_if(!options.roles.offsets.empty(), "--offset");
+  refuse_if(options.roles.cluster.has_value(), "--cluster");
   refuse_if(options.warm_start.has_value(), "--warm-start");
   if (options.tuning.folds.value_or(2) < 2) throw OptionError("--cv needs at least 2 folds");
   if (std::ranges::any_of(model.class_priors,

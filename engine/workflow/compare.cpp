@@ -1,8 +1,6 @@
 #include <ogive/errors.h>
 #include <ogive/train.h>
 
-#include <algorithm>
-
 #include "engine/workflow/family.h"
 
 namespace ogive {
@@ -17,11 +15,8 @@ SolverComparison compare_solvers(const TrainingData& data, const TrainOptions& o
 
   SolverComparison comparison;
   std::optional<double> lowest;
-  TrainOptions chosen = options;
   // Errors would take every solver on to full precision.
-  if (std::ranges::count(find_family(options.model.model).options, "errors") > 0) {
-    chosen.model.errors = StandardErrors::none;
-  }
+  TrainOptions chosen = without_usual_errors(options);
   const auto attempt = [&] {
     Training training = train(data, chosen);
     const Summary summary = training.model.summary.value_or(Summary{});

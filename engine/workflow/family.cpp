@@ -1,5 +1,7 @@
 #include "engine/workflow/family.h"
 
+#include <algorithm>
+
 #include "engine/workflow/export/one_versus_rest.h"
 
 namespace ogive {
@@ -27,6 +29,15 @@ std::vector<std::string_view> model_names() {
   std::vector<std::string_view> names;
   for (const Family& family : families()) names.push_back(family.name);
   return names;
+}
+
+TrainOptions without_usual_errors(TrainOptions options) {
+  const bool has_errors =
+      std::ranges::count(find_family(options.model.model).options, "errors") > 0;
+  if (has_errors && !options.roles.cluster && !options.model.errors) {
+    options.model.errors = StandardErrors::none;
+  }
+  return options;
 }
 
 const Family& find_family(std::string_view name) {

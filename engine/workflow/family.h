@@ -31,6 +31,9 @@ struct Family {
 /// Throws `OptionError`.
 const Family& find_family(std::string_view name);
 
+/// The same, with no standard errors unless they ask for some.
+TrainOptions without_usual_errors(TrainOptions options);
+
 /// `train`, less the models' encoder and metrics. The options have been validated.
 Training fit_family(const TrainingData& data, const TrainOptions& options);
 

@@ -9,6 +9,7 @@
 #include "engine/models/inference/diagnosis.h"
 #include "engine/models/inference/firth.h"
 #include "engine/models/inference/standard_errors.h"
+#include "engine/runtime/peers.h"
 #include "engine/runtime/vector_algebra.h"
 #include "engine/solvers/line_search.h"
 
@@ -185,7 +186,7 @@ void infer_later(Fit<Model>& fit, const MatrixView& x, const MatrixView& y,
     throw InputError(fmt::format("the model has {} x {} weights, but these rows need {} x {}",
                                  own.outputs(), own.columns(), shape.outputs(), shape.columns()));
   }
-  RegressionFit found{setup.parameters(own), own, fit.summary};
+  RegressionFit found{{}, own, fit.summary};
   explain(setup, penalty_of(setup.prior()), found, /*earlier=*/true);
   fit.summary = std::move(found.summary);
 }
@@ -221,6 +222,7 @@ void explain(const RegressionSetup& setup, Penalty penalty, RegressionFit& fit, 
       throw OptionError("a category's columns are not among the features");
     }
   }
+  if (fit.parameters.empty()) fit.parameters = setup.parameters(fit.coefficients);
   const RegressionObjective objective = setup.objective(penalty, setup.problem().data);
   Diagnosis diagnosis = fit.summary.diagnosis ? *fit.summary.diagnosis : Diagnosis{};
   if (separable) check_separation(objective, options.categories, fit, diagnosis);
@@ -248,12 +250,14 @@ namespace ogive {
 
 void infer(Fit<LogisticModel>& fit, const MatrixView& x, const MatrixView& y,
            const FitOptions& options, const RuntimeOptions& runtime) {
-  inference::infer_later(fit, x, y, options, runtime, GaussianPrior{});
+  Peers(runtime).run_together(
+      [&] { inference::infer_later(fit, x, y, options, runtime, GaussianPrior{}); });
 }
 
 void infer(Fit<LinearModel>& fit, const MatrixView& x, const MatrixView& y,
            const FitOptions& options, const RuntimeOptions& runtime) {
-  inference::infer_later(fit, x, y, options, runtime, NoPrior{});
+  Peers(runtime).run_together(
+      [&] { inference::infer_later(fit, x, y, options, runtime, NoPrior{}); });
 }
 
 }  // namespace ogive
