@@ -1,5 +1,6 @@
 // `predict` and `evaluate`.
 #include <ogive/errors.h>
+#include <ogive/inference.h>
 #include <ogive/model_file.h>
 #include <ogive/predict.h>
 #include <ogive/report.h>
@@ -21,6 +22,8 @@ struct Arguments {
   ReadOptions reading;
   std::optional<std::string> output;
   bool json = false;
+  std::optional<Interval> interval;
+  std::optional<double> level;
   ReportArguments report;
 
   void add_to(Command& command) {
@@ -51,6 +54,7 @@ Status run_predict(const Arguments& arguments) {
   const std::string output = arguments.output.value_or("-");
   refuse_to_overwrite(output, arguments.data);
   refuse_to_overwrite(output, {model_path});
+  if (arguments.level && !arguments.interval) throw OptionError("--level needs --interval");
   const RuntimeOptions& runtime = arguments.reading.runtime;
   OutputFile file(output);
 
@@ -58,7 +62,11 @@ Status run_predict(const Arguments& arguments) {
   progress.begin("Predicting");
   const TrainedModel model = load_model(model_path, runtime);
   const EncodedTable rows = arguments.read(model, Labels::unused);
-  const Predictions predictions = predict(model, rows, runtime);
+  Predictions predictions = predict(model, rows, runtime);
+  if (arguments.interval) {
+    const double level = arguments.level.value_or(model.options.level.value_or(kUsualLevel));
+    add_intervals(predictions, model, rows, {*arguments.interval, level}, runtime);
+  }
   progress.finish();
 
   bool wanted = true;
@@ -100,7 +108,12 @@ Command predict_command() {
       .examples =
           "  ogive predict bank.json new.csv -o predictions.csv\n"
           "  zcat new.csv.gz | ogive predict bank.json - | head",
-      .arguments = {path_argument("-o,--output", "Write to this file", arguments->output)},
+      .arguments = {path_argument("-o,--output", "Write to this file", arguments->output),
+                    argument_for("interval",
+                                 "Add limits for each probability or mean, or for a new value",
+                                 arguments->interval),
+                    argument_for("level", "The level of intervals, in place of the model's",
+                                 arguments->level)},
       .run = [arguments] { return run_predict(*arguments); }};
   arguments->add_to(command);
   return command;

@@ -78,7 +78,7 @@ ModelComparison compare_models(const Table& table, const TrainOptions& options,
         ModelRun{fmt::format("{}{}", candidate.model, candidate.flags)});
     const bool first = comparison.runs.size() == 1;
     const auto attempt = [&] {
-      TrainOptions chosen = options_for(candidate, options);
+      TrainOptions chosen = without_usual_errors(options_for(candidate, options));
       if (!data || data->encoder.encoding().form != family.form(family.settle(chosen))) {
         data.reset();
         data = prepare(table, chosen);

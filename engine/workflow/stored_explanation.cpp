@@ -45,7 +45,7 @@ static void for_each_field(Diagnosis& diagnosis, const auto& visit) {
 namespace {
 
 bool suits(const Inference& inference, const Coefficients& own, bool linear) {
-  if (!inference.has_errors()) return inference.kind == StandardErrors::none;
+  if (!inference.has_errors()) return true;
   const auto same_shape = [&](const Coefficients& other) {
     return other.intercepts.size() == own.intercepts.size() &&
            other.weights.size() == own.weights.size();
@@ -55,7 +55,8 @@ bool suits(const Inference& inference, const Coefficients& own, bool linear) {
   };
   const auto of_family = [&](const Goodness& one) { return one.residual_sd.has_value() == linear; };
   const Index terms = own.outputs() * (own.columns() + 1);
-  return same_shape(inference.estimates) && same_shape(inference.standard_errors) &&
+  return inference.kind != StandardErrors::automatic && same_shape(inference.estimates) &&
+         same_shape(inference.standard_errors) &&
          std::ssize(inference.goodness) == (linear ? own.outputs() : 1) &&
          std::ranges::all_of(inference.goodness, of_family) &&
          std::ranges::all_of(inference.tests, fits) && inference.degrees_of_freedom > 0 &&

@@ -10,6 +10,7 @@
 
 #include <cmath>
 
+#include "engine/workflow/explanation.h"
 #include "python/native/bindings.h"
 #include "python/native/options.h"
 #include "python/native/unlocked.h"
@@ -78,6 +79,8 @@ Model named(Model model, const Names& classes, const Names& columns, const Names
     for (const std::string& name : columns) encoding.columns.push_back({name, ColumnKind::number});
     attach(trained, std::move(encoding), targets);
   }
+  name_separating_columns(trained);
+  for (const std::string& note : diagnosis_notes(trained)) model.notes.push_back(note);
   return model;
 }
 
@@ -127,7 +130,7 @@ Metrics metrics_of(const Model& model, const nb::tuple& given, int threads, bool
 std::string report(const Model& model, const std::optional<nb::tuple>& rows, int threads) {
   std::optional<Evaluation> test;
   if (rows) test = Evaluation{.metrics = metrics_of(model, *rows, threads, true)};
-  return training_text({.model = model.trained, .notes = model.notes}, test);
+  return summary_text({.model = model.trained, .notes = model.notes}, test);
 }
 
 // `tested` says that the rows are not those of the fit, as far as is known.

@@ -17,6 +17,10 @@ struct Model {
 /// Throws `InputError` for a model of another family.
 const BayesModel& bayes_of(const Model& model);
 
+/// The same model, whose summary says why it has no standard errors.
+Model without_errors(Model model, const std::string& why);
+void bind_inference(nb::module_& module);
+
 /// An encoder of features alone, with what it noted while it learnt.
 struct TableEncoder {
   Encoder encoder;

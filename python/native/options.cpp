@@ -60,6 +60,7 @@ Settings::Settings(const nb::dict& options) {
   if (!train.roles.labels.empty() || train.roles.weight || !train.roles.offsets.empty()) {
     throw OptionError("labels, weights and offsets are arguments of fit, not options");
   }
+  if (train.roles.cluster) throw OptionError("clusters are an argument of infer, not an option");
   train.validate();
   const Family& family = find_family(train.model.model);
   const bool regression = std::ranges::count(family.options, "strength") > 0;

@@ -3,6 +3,8 @@
 
 #include <ogive/path.h>
 
+#include <cmath>
+
 #include "engine/models/labels.h"
 #include "python/native/bindings.h"
 #include "python/native/model.h"
@@ -96,6 +98,46 @@ nb::tuple cross_validate(const nb::tuple& rows, const nb::dict& options, nb::han
   return problem.logistic() ? run(cross_validate_logistic) : run(cross_validate_linear);
 }
 
+// `options` are those of the fit, but the strength of the prior may have been chosen since.
+Model with_errors(Model model, const nb::tuple& rows, const nb::dict& options, nb::handle groups) {
+  Problem problem(rows, options);
+  const Borrowed clusters(groups);
+  TrainedModel& trained = model.trained;
+  if (!trained.summary) throw OptionError("given weights have no standard errors");
+  problem.fit.prior = prior_of(trained.options);
+  problem.fit.clusters = *clusters;
+  RuntimeOptions& runtime = problem.settings.train.solver.runtime;
+  const auto run = [&]<class Fitted>(Fitted fitted) {
+    Fit<Fitted> fit{std::move(fitted), *trained.summary};
+    infer(fit, *problem.rows.x, *problem.rows.y, problem.fit, runtime);
+    return fit.summary;
+  };
+  const Coefficients& own = *trained.predictor->coefficients();
+  trained.summary = unlocked(runtime, [&] {
+    return problem.logistic() ? run(LogisticModel(own)) : run(LinearModel(own));
+  });
+  return model;
+}
+
+// Adding the same to every class's weights changes nothing.
+bool are_equivalent(const Coefficients& first, const Coefficients& second, bool logistic) {
+  if (!logistic || first.outputs() < 3 || first.outputs() != second.outputs() ||
+      first.columns() != second.columns()) {
+    return false;
+  }
+  const auto agree = [](ConstSpan own, ConstSpan other, std::size_t width) {
+    for (std::size_t at = width; at < own.size(); ++at) {
+      const double shift = own[at % width] - other[at % width];
+      if (std::abs(own[at] - other[at] - shift) >
+          1e-12 * (std::abs(own[at]) + std::abs(own[at % width]) + std::abs(shift)))
+        return false;
+    }
+    return true;
+  };
+  return agree(first.weights, second.weights, first.columns()) &&
+         agree(first.intercepts, second.intercepts, 1);
+}
+
 // The estimator's attributes are its weights, and may have been set or changed by hand.
 Model with_weights(nb::handle earlier, nb::handle weights, nb::handle intercepts, bool logistic) {
   Coefficients coefficients = coefficients_in(weights, intercepts);
@@ -107,8 +149,12 @@ Model with_weights(nb::handle earlier, nb::handle weights, nb::handle intercepts
   TrainedModel given = logistic ? trained_model(LogisticModel(std::move(coefficients)))
                                 : trained_model(LinearModel(std::move(coefficients)));
   if (!model.trained.predictor) return {std::move(given)};
-  model.trained.predictor = given.predictor;
-  return model;
+  const std::shared_ptr<const Predictor> fitted =
+      std::exchange(model.trained.predictor, given.predictor);
+  if (are_equivalent(*fitted->coefficients(), *given.predictor->coefficients(), logistic))
+    return model;
+  if (model.trained.summary) model.trained.summary->diagnosis = nullptr;
+  return without_errors(std::move(model), "the weights are not those of one fit");
 }
 
 std::vector<double> distinct_labels(nb::handle y, nb::handle weights, nb::handle ranks) {
@@ -125,10 +171,12 @@ std::vector<double> distinct_labels(nb::handle y, nb::handle weights, nb::handle
 }  // namespace
 
 void bind_regression(nb::module_& module) {
+  bind_inference(module);
   const auto optional = nb::arg().none();
   module.def("fit_regression", fit_once, nb::arg(), nb::arg(), optional);
   module.def("fit_path", fit_path);
   module.def("cross_validate", cross_validate, nb::arg(), nb::arg(), optional);
+  module.def("infer", with_errors, nb::arg(), nb::arg(), nb::arg(), optional);
   module.def("with_weights", with_weights, optional, nb::arg(), nb::arg(), nb::arg());
   module.def("distinct_labels", distinct_labels, nb::arg(), optional, optional);
 }

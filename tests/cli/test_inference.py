@@ -153,7 +153,7 @@ def test_a_saved_model_has_its_summary_and_intervals(ogive):
     assert all(saved[key] == trained[key] for key in ("standard_errors", "inference", "terms"))
     lines = ogive("summary", "model.json", "--level", 0.9).stdout.splitlines()
     (line,) = (line.split() for line in lines if line.startswith("x "))
-    assert line == ["x", "2.07944", "1.65831", "1.254", "0.2099", "-0.648239", "4.80712", "8"]
+    assert line == ["x", "2.07944", "1.65831", "1.254", "0.2099", "-0.64824", "4.80712", "8"]
     row = ogive.predict("model.json", data, "--interval", "confidence")[0]
     assert float(row["upper_1"]) == pytest.approx(1 / (1 + 2 * np.exp(-1.959964 * ERRORS[0])))
 
