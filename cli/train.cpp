@@ -7,6 +7,7 @@
 #include "cli/arguments.h"
 #include "cli/interruption.h"
 #include "cli/progress.h"
+#include "cli/report_arguments.h"
 #include "cli/training_arguments.h"
 #include "cli/world.h"
 #include "engine/io/output_file.h"
@@ -26,15 +27,18 @@ constexpr const char* kExamples = R"(  ogive train bank.csv --label y -o bank.js
 struct Arguments : TrainingArguments {
   std::optional<std::string> output;
   std::vector<std::string> test;
+  ReportArguments page;
 };
 
-Evaluation evaluate_all(const Training& training, const EncodedTable& rows,
-                        const RuntimeOptions& runtime) {
-  Evaluation evaluation{evaluate(training.model, rows, runtime), rows.notes};
-  for (const TrainedModel& model : training.path) {
-    evaluation.along_path.push_back(evaluate(model, rows, runtime, /*detailed=*/false));
+// The page may have a path that the other outputs were not asked for.
+std::string page_of(Training training, const TrainingData& data,
+                    const std::optional<EncodedTable>& test_rows, std::optional<Evaluation> test,
+                    const Arguments& arguments) {
+  const ReportOptions& options = arguments.page.options();
+  if (add_cheap_path(training, data, arguments.options) && test_rows) {
+    test = evaluate_training(training, *test_rows, options.runtime);
   }
-  return evaluation;
+  return training_html(training, test_rows ? *test_rows : data.rows, options, test);
 }
 
 // An unfinished fit can be continued with --warm-start, so it is kept where that costs nothing.
@@ -60,6 +64,9 @@ Status run(Arguments& arguments) {
   check_paths(arguments);
   arguments.settle();
   const RuntimeOptions& runtime = arguments.reading.runtime;
+  ReportArguments& page = arguments.page;
+  page.open(arguments.data, arguments.test,
+            {arguments.output, arguments.warm_start, arguments.options.checkpoint}, runtime);
   OutputFile standard_output("-");
   std::optional<OutputFile> file;
   if (arguments.output) file.emplace(*arguments.output);
@@ -67,6 +74,7 @@ Status run(Arguments& arguments) {
   Progress progress;
   progress.begin("Reading");
   const TrainingData data = arguments.read();
+  page.options().validate(data.encoder);
   // A fault in the test data is found before the time is spent on training.
   std::optional<EncodedTable> test_rows;
   Table test_places;
@@ -82,8 +90,9 @@ Status run(Arguments& arguments) {
   std::optional<Evaluation> test;
   if (test_rows) {
     screen_rows(training.model, test_places, data.encoder, *test_rows, runtime);
-    test = evaluate_all(training, *test_rows, runtime);
+    test = evaluate_training(training, *test_rows, runtime);
   }
+  if (page.wanted()) page.save(page_of(training, data, test_rows, test, arguments));
   progress.finish();
 
   const Summary summary = training.model.summary.value_or(Summary{});
@@ -126,6 +135,7 @@ Command train_command() {
   command.arguments = {
       path_argument("-o,--output", "Save the model to this file", arguments->output),
       paths_argument("--test", "Also evaluate on this data", arguments->test)};
+  arguments->page.add_to(command);
   arguments->add_to(command);
   add_checkpoint_arguments(command, arguments->options);
   add_options(command, "Cross-validation, and choosing C", arguments->options.tuning);

@@ -149,7 +149,6 @@ std::string html_of(const Model& model, const std::optional<nb::tuple>& given, b
     } else if (given) {
       for (TrainedModel& fit : training.path)
         fit.training_metrics = evaluate(fit, rows, options.runtime, false);
-      training.model.training_metrics = evaluate(training.model, rows, options.runtime, false);
     }
     return training_html(training, rows, options, test);
   });
