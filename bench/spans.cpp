@@ -22,9 +22,12 @@ double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-// The seconds of each task of each job that the library would have shared out.
-std::vector<std::vector<double>> jobs;
-bool in_job = false;
+// The seconds spent in shared jobs, and those that more cores would have saved.
+double shared_seconds = 0;
+double saved_seconds = 0;
+// The threads that the running task has, or 0 outside a job.
+Index task_threads = 0;
+bool in_shared_job = false;
 
 // Tasks start in order, each on the first core that is free.
 double seconds_on(Index cores, const std::vector<double>& tasks) {
@@ -46,20 +49,30 @@ struct Executor::Arena {};
 
 Executor::Executor(RuntimeOptions options) : options_(std::move(options)) {}
 Executor::~Executor() = default;
-int Executor::threads() const { return options_.threads; }
+int Executor::threads() const {
+  return task_threads > 0 ? static_cast<int>(task_threads) : options_.threads;
+}
 void poll_cancellation() {}
 
 void Executor::for_each(Index count, double nanoseconds,
                         const std::function<void(Index)>& task) const {
-  const bool shared = !in_job && is_worth_sharing(count, nanoseconds);
-  const bool outer = std::exchange(in_job, true);
-  if (shared) jobs.emplace_back();
+  const Index cores = threads();
+  const bool shared = is_worth_sharing(count, nanoseconds);
+  const Index outer_threads =
+      std::exchange(task_threads, std::max<Index>(cores / std::max<Index>(count, 1), 1));
+  const bool nested = std::exchange(in_shared_job, in_shared_job || shared);
+  const Clock::time_point start = Clock::now();
+  std::vector<double> tasks;
   for (Index index = 0; index < count; ++index) {
-    const Clock::time_point start = Clock::now();
+    const double before = seconds_since(start) - saved_seconds;
     task(index);
-    if (shared) jobs.back().push_back(seconds_since(start));
+    tasks.push_back(seconds_since(start) - saved_seconds - before);
   }
-  in_job = outer;
+  if (shared && !nested) shared_seconds += seconds_since(start);
+  if (shared && cores > 1)
+    saved_seconds += seconds_on(1, tasks) - seconds_on(cores, tasks) - kSecondsToFork;
+  task_threads = outer_threads;
+  in_shared_job = nested;
 }
 
 /// Rows are contiguous, or CSR. Writes the seconds in all, those outside shared jobs, and those
@@ -73,14 +86,12 @@ extern "C" void measure_spans(Index rows, Index columns, bool floats, const void
   };
   const MatrixView x =
       floats ? view(static_cast<const float*>(values)) : view(static_cast<const double*>(values));
-  jobs.clear();
+  shared_seconds = saved_seconds = 0;
   const Clock::time_point start = Clock::now();
   fit_logistic(x, MatrixView::row_major(labels, rows, 1), {}, {.runtime = {.threads = cores}});
-  seconds[0] = seconds[1] = seconds[2] = seconds_since(start);
-  for (const std::vector<double>& tasks : jobs) {
-    seconds[1] -= seconds_on(1, tasks);
-    seconds[2] += seconds_on(cores, tasks) + kSecondsToFork - seconds_on(1, tasks);
-  }
+  seconds[0] = seconds_since(start);
+  seconds[1] = seconds[0] - shared_seconds;
+  seconds[2] = seconds[0] - saved_seconds;
 }
 
 }  // namespace ogive

@@ -34,7 +34,7 @@ def measure(library: Path, problem: Problem) -> str:
         call(*map(ctypes.c_int64, x.shape), single, *arrays, cores, _pointer(result))
         return result
 
-    best = [np.minimum(seconds(cores), seconds(cores)) for cores in CORES]
-    whole, serial, _ = best[0]
+    best = [np.minimum(seconds(cores), seconds(cores)) for cores in (1, *CORES)]
+    whole, serial, _ = best.pop(0)
     speedups = " | ".join(f"{whole / shared:.1f}x" for _, _, shared in best)
     return f"{whole * 1e3:.1f} ms | {serial / whole:.1%} | {speedups}"

@@ -35,12 +35,14 @@ TriangularFactor TriangularFactor::cholesky(Vector upper, Index size, const Exec
     factor.scales_[term] = diagonal > 0 ? 1 / std::sqrt(diagonal) : 0;
     factor.indefinite_ |= !(diagonal >= 0);
   }
-  for (Index a = 0; a < size; ++a) {
-    const double scale = factor.scales_[a];
-    for (Index b = a; b < size; ++b) {
-      matrix[a * stride + b] = matrix[a * stride + b] * scale * factor.scales_[b];
+  VectorAlgebra(executor).over_ranges(size, size, 0, [&](Index begin, Index end, Span /*sums*/) {
+    for (Index a = begin; a < end; ++a) {
+      const double scale = factor.scales_[a];
+      for (Index b = a; b < size; ++b) {
+        matrix[a * stride + b] = matrix[a * stride + b] * scale * factor.scales_[b];
+      }
     }
-  }
+  });
   factor.growth_ = growth;
   factor.factor_rows(0, size, executor);
   return factor;
@@ -56,7 +58,7 @@ void TriangularFactor::factor_rows(Index begin, Index end, const Executor& execu
   const Vector minus_ones(step, -1);
   const auto products = static_cast<double>(step * (end - middle) * (size_ - middle));
   // Each part packs all the rows again.
-  const Index parts = std::clamp<Index>((end - middle) / 200, 1, executor.threads());
+  const Index parts = std::clamp<Index>((end - middle) / 100, 1, executor.threads());
   executor.for_each(parts, products / 40, [&](Index part) {
     const kernels::Gram rest{
         .features = MatrixView::strided(row(begin) + middle, step, size_ - middle, stride_, 1),

@@ -34,8 +34,14 @@ thread_local TaskQueue* current_job = nullptr;
 class TaskQueue {
  public:
   TaskQueue(Index count, const std::function<void(Index)>& task,
-            const std::function<bool()>& should_stop)
-      : count_(count), task_(task), should_stop_(should_stop) {}
+            const std::function<bool()>& should_stop, const Executor& pool)
+      : count_(count), task_(task), should_stop_(should_stop), pool_(pool) {}
+
+  /// Where a job has fewer tasks than threads, each task may share its own work among the rest.
+  [[nodiscard]] int threads_per_task(const Executor& pool, int threads) const {
+    return &pool == &pool_ && outermost_ && count_ < threads ? threads / static_cast<int>(count_)
+                                                             : 1;
+  }
 
   void drain() noexcept {
     const bool nested = current_job != nullptr;
@@ -69,6 +75,8 @@ class TaskQueue {
   Index count_;
   const std::function<void(Index)>& task_;
   const std::function<bool()>& should_stop_;
+  const Executor& pool_;
+  bool outermost_ = current_job == nullptr;
   std::thread::id caller_ = std::this_thread::get_id();
   std::atomic<Index> next_ = 0;
   std::atomic<bool> cancelled_ = false;
@@ -76,6 +84,10 @@ class TaskQueue {
   std::exception_ptr error_;
   Index error_index_ = 0;
 };
+
+int all_threads(const RuntimeOptions& options) {
+  return options.threads > 0 ? options.threads : default_threads();
+}
 
 }  // namespace
 
@@ -104,14 +116,16 @@ Executor::~Executor() = default;
 
 int Executor::threads() const {
   if (options_.executor == ExecutorKind::serial || in_forked_child) return 1;
-  return options_.threads > 0 ? options_.threads : default_threads();
+  const int all = all_threads(options_);
+  return current_job != nullptr ? current_job->threads_per_task(alone(), all) : all;
 }
 
 void Executor::for_each(Index count, double nanoseconds,
                         const std::function<void(Index)>& task) const {
-  TaskQueue queue(count, task, options_.should_stop);
-  const bool worthwhile = is_worth_sharing(count, nanoseconds) && current_job == nullptr;
-  const int workers = worthwhile ? static_cast<int>(std::min<Index>(count, threads())) : 1;
+  TaskQueue queue(count, task, options_.should_stop, alone());
+  const int workers = is_worth_sharing(count, nanoseconds)
+                          ? static_cast<int>(std::min<Index>(count, threads()))
+                          : 1;
   if (workers == 1) {
     queue.drain();
   } else {
@@ -127,14 +141,16 @@ void Executor::run_on_workers(int workers, const std::function<void()>& work) co
     return;
   }
   // oneTBB prints a warning when an arena asks for more threads than the machine has.
-  const int available = std::min(threads(), tbb::info::default_concurrency());
+  const int available = std::min(all_threads(options_), tbb::info::default_concurrency());
   if (!arena_) arena_ = std::make_unique<Arena>(available);
-  arena_->execute([&] {
+  const auto share = [&] {
     tbb::task_group group;
     for (int worker = 1; worker < std::min(workers, available); ++worker) group.run(std::ref(work));
     work();
     group.wait();
-  });
+  };
+  // A task that waits for its own pieces must not start another task meanwhile.
+  arena_->execute([&] { tbb::this_task_arena::isolate(share); });
 }
 
 }  // namespace ogive

@@ -10,7 +10,7 @@ namespace ogive {
 namespace {
 
 // Elements in a task: some tens of microseconds of work.
-constexpr Index kTaskElements = 1 << 16;
+constexpr Index kTaskElements = 1 << 15;
 // Vectors take turns in pieces this short, so that memory serves them all at once.
 constexpr Index kPieceElements = 128;
 constexpr double kNanosecondsPerElement = 0.5;

@@ -104,6 +104,17 @@ TEST_P(EverySolver, IsNotFooledByAnOutlier) {
   }
 }
 
+// A large Hessian has fewer parts than threads, which then share each part's columns.
+TEST(WideHessian, GivesTheSameBitsOnAnyThreads) {
+  Regression data = random_regression(6, 1500, 300, 2);
+  const auto fit_on = [&](int threads) {
+    return fit_any(data, data.dense(), {},
+                   {.solver = Solver::newton, .max_iterations = 2, .runtime = {.threads = threads}})
+        .coefficients;
+  };
+  EXPECT_EQ(fit_on(64), fit_on(1));
+}
+
 TEST_P(EverySolver, GivesTheSameBitsOnAnyThreadsAndExecutor) {
   Regression data = random_regression(5, 30'000, 6, 3);
   for (const MatrixView& x : {data.dense(), data.sparse()}) {

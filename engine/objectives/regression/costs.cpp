@@ -17,6 +17,8 @@ constexpr double kFreeShare = 0.12;
 constexpr double kPassesSavedByWholeMatrix = 20;
 // Narrower rows gain little from float32.
 constexpr Index kLeastFloatColumns = 48;
+// More weights than this, with their gradient, do not stay in L2.
+constexpr Index kCachedWeights = 1 << 17;
 
 }  // namespace
 
@@ -29,7 +31,8 @@ Costs::Costs(const Problem& problem)
       outputs_(static_cast<double>(terms_.outputs)) {}
 
 double Costs::row() const {
-  if (sparse_) return 6 + 3 * outputs_ + entries_ * (0.9 + 0.35 * outputs_);
+  const double misses = terms_.size() > kCachedWeights ? 2 : 1;
+  if (sparse_) return 6 + 3 * outputs_ + misses * entries_ * (0.9 + 0.35 * outputs_);
   return 1 + 3 * outputs_ + entries_ * (0.2 + 0.11 * outputs_);
 }
 

@@ -15,6 +15,9 @@ constexpr Index kWaitingRows = 256;
 
 // With more terms than this, a part of the data may take long enough to keep a user waiting.
 constexpr Index kSlowTerms = 100;
+// Large matrices allow few parts, so idle threads each take some of a part's columns. Each packs
+// all the rows again, which is worth it for this many.
+constexpr Index kTermsPerThread = 64;
 
 kernels::Gram gram_job(const Problem& problem, const GramRequest& request) {
   kernels::Gram job{.centre = problem.centres(),
@@ -47,6 +50,7 @@ class GramSink final : public BlockSink {
  public:
   GramSink(const Problem& problem, const GramRequest& request, const Shard& shard, Span partial)
       : request_(request),
+        executor_(problem.data.executor()),
         outputs_(problem.terms.outputs),
         leverage_(partial.back()),
         random_(shard.origin + shard.rows[0]) {
@@ -65,7 +69,11 @@ class GramSink final : public BlockSink {
       queue.job.totals = &partial[at * ((std::ssize(partial) - 1) / matrices)];
       next_mark(queue);
     }
-    scratch_.resize(kernels::gram_scratch(queues_[0].job));
+    const kernels::Gram& job = queues_[0].job;
+    const Index most_threads =
+        job.features.is_sparse() ? 1 : std::max<Index>(job.terms() / kTermsPerThread, 1);
+    scratch_.resize(std::min<Index>(executor_.threads(), most_threads));
+    for (Buffer<double>& scratch : scratch_) scratch.resize(kernels::gram_scratch(job));
   }
 
   void add(const kernels::Block& block, const RowLoss& loss) override {
@@ -152,16 +160,25 @@ class GramSink final : public BlockSink {
   void flush(Queue& queue) {
     if (queue.count == 0) return;
     if (queue.job.terms() > kSlowTerms) poll_cancellation();
-    kernels::add_gram(queue.job, {0, std::exchange(queue.count, 0), queue.rows.data()},
-                      scratch_.data());
+    const kernels::RowSet rows{0, std::exchange(queue.count, 0), queue.rows.data()};
+    const Index parts = std::ssize(scratch_);
+    if (parts == 1) return kernels::add_gram(queue.job, rows, scratch_[0].data());
+    const Index products = queue.job.matrices * rows.count * queue.job.terms() * queue.job.terms();
+    executor_.for_each(parts, static_cast<double>(products) / 60, [&](Index part) {
+      kernels::Gram job = queue.job;
+      job.part = part;
+      job.parts = parts;
+      kernels::add_gram(job, rows, scratch_[part].data());
+    });
   }
 
   const GramRequest& request_;
+  const Executor& executor_;
   Index outputs_;
   double& leverage_;
   Random random_;
   std::vector<Queue> queues_;
-  Buffer<double> scratch_;
+  std::vector<Buffer<double>> scratch_;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "engine/objectives/regression/factored_curvature.h"
 #include "engine/objectives/regression/gram_sink.h"
+#include "engine/runtime/vector_algebra.h"
 #include "kernels/gram.h"
 
 namespace ogive::regression {
@@ -79,10 +80,10 @@ TriangularFactor factor_of(const Problem& problem, const Grams& grams, Index fir
   const Index size = outputs * order.width();
   const Index stride = kernels::gram_stride(size);
   Vector upper(stride * stride);
-  for (Index position = 0; position < size; ++position) {
+  const auto fill_line = [&](Index position) {
     const Index k = order.output(position);
     const Index a = order.column(position);
-    if (a == order.columns && !problem.intercept) continue;
+    if (a == order.columns && !problem.intercept) return;
     // The direction common to all classes is never stepped along, so it can have any curvature.
     double common = 0;
     for (Index l = 0; l < outputs && outputs > 1 && problem.sums_to_zero; ++l) {
@@ -97,7 +98,11 @@ TriangularFactor factor_of(const Problem& problem, const Grams& grams, Index fir
       line[order.position(l, a)] += common;
     }
     line[position] += problem.l2[a] + damping * line[position];
-  }
+  };
+  VectorAlgebra(problem.data.executor())
+      .over_ranges(size, size, 0, [&](Index begin, Index end, Span /*sums*/) {
+        for (Index position = begin; position < end; ++position) fill_line(position);
+      });
   return TriangularFactor::cholesky(std::move(upper), size, problem.data.executor());
 }
 
@@ -112,12 +117,7 @@ std::shared_ptr<FactoredCurvature> factored(const Problem& problem, const Hessia
     factors[block] = factor_of(problem, grams, block, plan.blocks ? 1 : outputs,
                                plan.floats ? kFloatDamping : 0);
   };
-  // A lone factorization uses the threads itself, which it cannot do from within a task.
-  if (count == 1) {
-    factor_block(0);
-  } else {
-    problem.data.executor().for_each(count, static_cast<double>(count) * cube / 50, factor_block);
-  }
+  problem.data.executor().for_each(count, static_cast<double>(count) * cube / 50, factor_block);
   auto curvature =
       std::make_shared<FactoredCurvature>(problem, std::move(factors), plan.blocks, value);
   const bool telling = curvature->least_pivot() > kTellingPivot &&
