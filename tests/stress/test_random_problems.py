@@ -1,0 +1,78 @@
+"""Each fit of a wild problem is within its tolerance of a reference, or says that it is not.
+
+To run more than the first few, give a range of seeds:
+
+    PYTHONPATH=build-dev/python .venv/bin/python tests/stress/test_random_problems.py 0 10000
+"""
+
+import sys
+import warnings
+from collections import Counter
+
+import numpy as np
+import ogive
+import pytest
+from extended_newton import Reference
+from wild_problems import draw
+
+
+def fit(problem, method):
+    if problem.classes:
+        model = ogive.LogisticRegression(C=problem.c, method=method)
+    elif problem.c < np.inf:
+        model = ogive.Ridge(alpha=1 / problem.c, method=method)
+    else:
+        model = ogive.LinearRegression(method=method)
+    with warnings.catch_warnings(action="ignore"):
+        return model.fit(problem.x, problem.y, problem.weights)
+
+
+def outcome(problem, method="auto"):
+    """How the fit stopped, and what is wrong with it, if anything."""
+    model = fit(problem, method)
+    summary = model.fit_summary_
+    if not summary.converged:
+        must_converge = problem.c < np.inf and method == "auto"
+        return summary.stop, summary.reason if must_converge else None
+    reference = Reference(problem)
+    start = reference.parameters(model.coef_, model.intercept_)
+    value, lowest = reference.evaluate(start)[0], reference.lowest(start)
+    if problem.classes:
+        allowed = min(1e-6 * lowest, 0.01) + 1e-15 * len(problem.y)
+    else:
+        allowed = 1e-6 * lowest + 1e-24 * (reference.weights * reference.targets**2).sum()
+    return summary.stop, f"{value} against {lowest}" if value - lowest > allowed else None
+
+
+@pytest.mark.parametrize("first", range(0, 120, 30))
+def test_default_fits(first):
+    faults = {seed: outcome(draw(seed))[1] for seed in range(first, first + 30)}
+    assert {seed: fault for seed, fault in faults.items() if fault} == {}
+
+
+@pytest.mark.parametrize("method", ["lbfgs", "newton", "newton-cg", "cg"])
+def test_chosen_solvers(method):
+    faults = {seed: outcome(draw(seed), method)[1] for seed in range(200, 210)}
+    assert {seed: fault for seed, fault in faults.items() if fault} == {}
+
+
+def test_the_reference_leaves_an_outlier_behind():
+    problem = draw(0)
+    problem.x = np.array([0, 0, 0, 1, 1, 1, 1, 1, 1e8])[:, None]
+    problem.y = np.array([1, 0, 0, 1, 1, 1, 1, 0, 1])
+    problem.weights, problem.classes, problem.c = None, 2, np.inf
+    reference = Reference(problem)
+    without_outlier = -np.log([1 / 3, 2 / 3, 2 / 3, 0.8, 0.8, 0.8, 0.8, 0.2]).sum()
+    assert reference.lowest(reference.parameters([0.0], 0.0)) == pytest.approx(without_outlier)
+
+
+if __name__ == "__main__":
+    stops = Counter()
+    for seed in range(int(sys.argv[1]), int(sys.argv[2])):
+        problem = draw(seed)
+        stop, fault = outcome(problem, *sys.argv[3:])
+        stops["with a prior" if problem.c < np.inf else "without", "FAULT" if fault else stop] += 1
+        if fault:
+            print(f"{seed}: {problem}: {stop}: {fault}", flush=True)
+    print(*sorted(stops.items()), sep="\n")
+    sys.exit(any(stop == "FAULT" for _, stop in stops))
