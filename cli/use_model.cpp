@@ -4,8 +4,10 @@
 #include <ogive/model_file.h>
 #include <ogive/predict.h>
 #include <ogive/report.h>
+#include <ogive/stream.h>
 
 #include <cstdio>
+#include <utility>
 
 #include "cli/arguments.h"
 #include "cli/progress.h"
@@ -44,8 +46,14 @@ struct Arguments {
     return *model_path;
   }
 
-  [[nodiscard]] EncodedTable read(const TrainedModel& model, Labels use) const {
-    return encode(model, read_table(data, model, reading, labels), use, reading.runtime, labels);
+  [[nodiscard]] EncodedTable read_all(const TrainedModel& model) const {
+    const RuntimeOptions& runtime = reading.runtime;
+    if (!model.encoder || !labels.empty()) {
+      return encode(model, read_table(data, model, reading, labels), Labels::required, runtime,
+                    labels);
+    }
+    return encode(model, store_table(data, model.encoder->encoding(), reading), Labels::required,
+                  runtime);
   }
 };
 
@@ -61,19 +69,24 @@ Status run_predict(const Arguments& arguments) {
   Progress progress;
   progress.begin("Predicting");
   const TrainedModel model = load_model(model_path, runtime);
-  const EncodedTable rows = arguments.read(model, Labels::unused);
-  Predictions predictions = predict(model, rows, runtime);
-  if (arguments.interval) {
-    const double level = arguments.level.value_or(model.options.level.value_or(kUsualLevel));
-    add_intervals(predictions, model, rows, {*arguments.interval, level}, runtime);
-  }
-  progress.finish();
-
   bool wanted = true;
   const TextSink sink = [&](std::string_view text) { return wanted = file.write(text); };
-  write_csv(model, predictions, sink, runtime);
+  auto write = write_csv;
+  const auto use = [&](const EncodedTable& rows) {
+    Predictions predictions = predict(model, rows, runtime);
+    if (arguments.interval) {
+      const double level = arguments.level.value_or(model.options.level.value_or(kUsualLevel));
+      add_intervals(predictions, model, rows, {*arguments.interval, level}, runtime);
+    }
+    if (file.is_standard_output()) progress.finish();
+    std::exchange(write, write_csv_rows)(model, predictions, sink, runtime);
+    return wanted;
+  };
+  const Notes notes = for_each_batch(model, arguments.data, Labels::unused, use, arguments.reading,
+                                     arguments.labels);
+  progress.finish();
   file.commit();
-  if (wanted) std::fputs(notes_text(rows.notes).c_str(), stderr);
+  if (wanted) std::fputs(notes_text(notes).c_str(), stderr);
   return Status::done;
 }
 
@@ -85,9 +98,15 @@ Status run_evaluate(Arguments& arguments) {
   Progress progress;
   progress.begin("Evaluating");
   const TrainedModel model = load_model(model_path, arguments.reading.runtime);
-  const EncodedTable rows = arguments.read(model, Labels::required);
-  const Evaluation evaluation{evaluate(model, rows, arguments.reading.runtime), rows.notes};
-  if (report.wanted()) report.save(evaluation_html(model, evaluation, rows, report.options()));
+  Evaluation evaluation;
+  if (report.wanted()) {
+    const EncodedTable rows = arguments.read_all(model);
+    evaluation = {evaluate(model, rows, arguments.reading.runtime), rows.notes};
+    report.save(evaluation_html(model, evaluation, rows, report.options()));
+  } else {
+    evaluation.metrics = evaluate_files(model, arguments.data, evaluation.notes, arguments.reading,
+                                        arguments.labels);
+  }
   progress.finish();
 
   if (arguments.json) {

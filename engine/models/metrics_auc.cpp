@@ -7,7 +7,9 @@
 #include <algorithm>
 #include <bit>
 #include <boost/sort/pdqsort/pdqsort.hpp>
+#include <numeric>
 
+#include "engine/runtime/memory_limit.h"
 #include "engine/runtime/peers.h"
 #include "engine/runtime/random.h"
 
@@ -32,6 +34,16 @@ struct PairCount {
     inside += higher.inside;
     outside += higher.outside;
   }
+
+  // For rows that all have one score, whose pairs count as half.
+  void add_equal(RankedRow row) {
+    const double weight = (row.weight + std::abs(row.weight)) / 2;
+    inside += weight;
+    outside += weight - row.weight;
+  }
+  void append_tie(const PairCount& tie) {
+    append({tie.inside, tie.outside, tie.inside * tie.outside / 2});
+  }
 };
 
 PairCount count_pairs(std::vector<RankedRow>& rows) {
@@ -41,12 +53,9 @@ PairCount count_pairs(std::vector<RankedRow>& rows) {
   for (auto row = rows.begin(); row != rows.end();) {
     PairCount tie;
     for (const double score = row->score; row != rows.end() && row->score == score; ++row) {
-      const double inside = (row->weight + std::abs(row->weight)) / 2;
-      tie.inside += inside;
-      tie.outside += inside - row->weight;
+      tie.add_equal(*row);
     }
-    tie.ordered = tie.inside * tie.outside / 2;
-    count.append(tie);
+    count.append_tie(tie);
   }
   return count;
 }
@@ -58,6 +67,7 @@ Vector choose_ranges(Index count, Index rows, const RankedRowSource& source, con
   for (Index draw = 0; draw < count * kSamplesPerRange / peers.size() && rows > 0; ++draw) {
     const Index row = random.below(rows);
     source(row, row + 1, drawn);
+    trim_memory();
   }
   Vector own(drawn.size());
   std::ranges::transform(drawn, own.begin(), &RankedRow::score);
@@ -97,7 +107,7 @@ Part deal(const std::vector<RankedRow>& rows, const std::vector<double>& ranges)
   return part;
 }
 
-PairCount count_own_pairs(Index rows, const RankedRowSource& source, const Executor& executor) {
+PairCount count_in_memory(Index rows, const RankedRowSource& source, const Executor& executor) {
   const auto wanted =
       static_cast<std::uint64_t>(std::clamp<Index>(rows / kRangeRows, 1, kMostRanges));
   const Vector ranges =
@@ -125,27 +135,75 @@ PairCount count_own_pairs(Index rows, const RankedRowSource& source, const Execu
   return total;
 }
 
+// Scores and weights, side by side.
+RankedRowSource pairs_from(const double* pairs) {
+  return [pairs](Index first, Index end, std::vector<RankedRow>& out) {
+    for (Index at = first; at < end; ++at) out.push_back({pairs[2 * at], pairs[2 * at + 1]});
+  };
+}
+
+// Calls `use(range, entry)` for each entry, in order.
+template <class Use>
+void for_each_in_range(Index rows, const RankedRowSource& source, const Vector& starts,
+                       const Use& use) {
+  std::vector<RankedRow> entries;
+  for (Index first = 0; first < rows; first += kPartRows) {
+    entries.clear();
+    source(first, std::min(rows, first + kPartRows), entries);
+    for (const RankedRow& entry : entries) {
+      use(std::upper_bound(starts.begin() + 1, starts.end(), entry.score) - starts.begin() - 1,
+          entry);
+    }
+  }
+}
+
+// Rows that are too many for the memory limit are first dealt into a few ranges, in a buffer that
+// may be a file. Those with a range's first score are only counted, so every range is smaller.
+PairCount count_own_pairs(Index rows, const RankedRowSource& source, const Executor& executor) {
+  constexpr Index kRanges = 16;
+  constexpr Index kBytesPerRow = 8 * sizeof(RankedRow);
+  if (rows <= std::max(memory_limit() / kBytesPerRow, kPartRows)) {
+    return count_in_memory(rows, source, executor);
+  }
+  const Vector starts = choose_ranges(kRanges, rows, source, Peers(nullptr));
+  const auto is_tie = [&](Index range, RankedRow row) {
+    return range > 0 && row.score == starts[range];
+  };
+  std::vector<PairCount> ties(kRanges);
+  std::vector<Index> ends(kRanges + 1);
+  for_each_in_range(rows, source, starts, [&](Index range, RankedRow row) {
+    if (is_tie(range, row)) return ties[range].add_equal(row);
+    ++ends[range + 1];
+  });
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  Buffer<double> dealt(2 * ends.back());
+  for_each_in_range(rows, source, starts, [&](Index range, RankedRow row) {
+    if (is_tie(range, row)) return;
+    dealt[2 * ends[range]] = row.score;
+    dealt[2 * ends[range]++ + 1] = row.weight;
+  });
+  PairCount total;
+  for (Index range = 0, first = 0; range < kRanges; first = ends[range++]) {
+    total.append_tie(ties[range]);
+    total.append(
+        count_own_pairs(ends[range] - first, pairs_from(dealt.data() + 2 * first), executor));
+  }
+  return total;
+}
+
 PairCount count_shared_pairs(Index rows, const RankedRowSource& source, const Executor& executor) {
   const Peers peers(executor);
   const Vector starts = choose_ranges(peers.size(), rows, source, peers);
   std::vector<Vector> parcels(peers.size());
-  for (Index first = 0; first < rows; first += kPartRows) {
-    std::vector<RankedRow> entries;
-    source(first, std::min(rows, first + kPartRows), entries);
-    for (const RankedRow& entry : entries) {
-      Vector& parcel = parcels[std::upper_bound(starts.begin() + 1, starts.end(), entry.score) -
-                               starts.begin() - 1];
-      parcel.insert(parcel.end(), {entry.score, entry.weight});
-    }
-  }
+  for_each_in_range(rows, source, starts, [&](Index range, RankedRow row) {
+    parcels[range].insert(parcels[range].end(), {row.score, row.weight});
+  });
   Buffer<double> stretch;
   for (const Vector& parcel : peers.deal(std::move(parcels))) {
     stretch.insert(stretch.end(), parcel.begin(), parcel.end());
   }
-  const auto read = [&](Index first, Index end, std::vector<RankedRow>& out) {
-    for (Index at = first; at < end; ++at) out.push_back({stretch[2 * at], stretch[2 * at + 1]});
-  };
-  const PairCount own = count_own_pairs(std::ssize(stretch) / 2, read, executor);
+  const PairCount own =
+      count_own_pairs(std::ssize(stretch) / 2, pairs_from(stretch.data()), executor);
   PairCount total;
   for (const Vector& count : peers.gather(Vector{own.inside, own.outside, own.ordered})) {
     total.append({count[0], count[1], count[2]});

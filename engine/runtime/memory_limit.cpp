@@ -163,6 +163,12 @@ std::shared_ptr<const void> limit_memory(Index bytes) {
           }};
 }
 
+Index memory_limit() {
+  Ledger& own = ledger();
+  const std::lock_guard lock(own.mutex);
+  return own.limits.empty() ? INT64_MAX : *own.limits.begin();
+}
+
 Mapping map_file(int descriptor, std::size_t size) {
   void* start = enter_mapping(descriptor, size, PROT_READ);
   if (start == nullptr) return {};

@@ -19,6 +19,9 @@ Index default_memory();
 /// Applies to the whole process until the result is destroyed. Of several, the tightest holds.
 std::shared_ptr<const void> limit_memory(Index bytes);
 
+/// The tightest limit, or else the largest `Index`.
+Index memory_limit();
+
 /// The bytes last as long as the owner.
 struct Mapping {
   std::string_view bytes = {};

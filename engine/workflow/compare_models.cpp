@@ -58,7 +58,7 @@ void require_numbers(const Candidate& candidate, const TrainingData& data) {
 
 }  // namespace
 
-ModelComparison compare_models(const Table& table, const TrainOptions& options,
+ModelComparison compare_models(const StoredTable& table, const TrainOptions& options,
                                const ModelObserver& observe) {
   ModelComparison comparison{.folds = options.tuning.folds.value_or(5)};
   if (comparison.folds < 2) throw OptionError("--cv needs at least 2 folds");

@@ -126,6 +126,16 @@ EncodedTable encode(const Encoder& encoder, const StoredTable& table, Labels lab
   return rows;
 }
 
+EncodedTable encode(const TrainedModel& model, const StoredTable& table, Labels labels,
+                    const RuntimeOptions& runtime) {
+  if (!model.encoder) throw OptionError("the model was fitted on an array, and knows no columns");
+  Table places;
+  EncodedTable rows = encode(*model.encoder, table, labels, runtime, &places);
+  screen_rows(model, places, *model.encoder, rows, runtime);
+  note_unfinished(model, rows.notes);
+  return rows;
+}
+
 Notes for_each_batch(const TrainedModel& model, const std::vector<std::string>& paths,
                      Labels labels, const std::function<bool(const EncodedTable&)>& use,
                      const ReadOptions& options, const std::vector<std::string>& label_columns) {

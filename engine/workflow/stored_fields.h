@@ -35,6 +35,13 @@ void for_each_field(ModelOptions& options, const auto& visit) {
                   [&](const char* name, const char* /*help*/, auto& field) { visit(name, field); });
 }
 
+// Stored only where there is hashing.
+void visit_hash_bits(Index& bits, const auto& visit) {
+  std::optional<Index> stored = bits != 0 ? std::optional(bits) : std::nullopt;
+  visit("hash_bits", stored);
+  if (stored.value_or(0) != bits) bits = stored.value_or(0);
+}
+
 void for_each_field(ColumnEncoding& column, const auto& visit) {
   visit("name", column.name);
   visit("kind", column.kind);
@@ -42,12 +49,14 @@ void for_each_field(ColumnEncoding& column, const auto& visit) {
   visit("mean", column.mean);
   visit("has_missing", column.has_missing);
   visit("date_format", column.date_format);
+  visit_hash_bits(column.hash_bits, visit);
 }
 
 void for_each_field(FeatureIndices& indices, const auto& visit) {
   visit("count", indices.count);
   visit("first", indices.first);
   visit("listed", indices.listed);
+  visit_hash_bits(indices.hash_bits, visit);
 }
 
 // The classes are stored once, beside the encoding.

@@ -1,7 +1,7 @@
 // Every model that suits a table, on the same folds.
 #pragma once
 
-#include <ogive/train.h>
+#include <ogive/stream.h>
 
 #include <functional>
 #include <optional>
@@ -33,7 +33,7 @@ using ModelObserver = std::function<void(const std::string& name, const TrainedM
 
 /// Compares the classifiers, or the regressions if `options` names one. Each option goes to the
 /// models that take it, and `options.tuning.folds` defaults to 5. Throws what the first model does.
-ModelComparison compare_models(const Table& table, const TrainOptions& options,
+ModelComparison compare_models(const StoredTable& table, const TrainOptions& options,
                                const ModelObserver& observe = {});
 
 }  // namespace ogive

@@ -48,7 +48,7 @@ struct ReportedComparison {
 };
 
 /// `compare_models`, with a page whose curves come from the held-out rows.
-ReportedComparison compare_models_html(const Table& table, const TrainOptions& training,
+ReportedComparison compare_models_html(const StoredTable& table, const TrainOptions& training,
                                        const ReportOptions& options = {});
 
 /// Throws `OptionError` if the path names a file that holds something, and is not named as a page.

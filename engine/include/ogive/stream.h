@@ -7,6 +7,7 @@
 // `RuntimeOptions::ranks`, each rank stores and encodes its own share of the rows.
 #pragma once
 
+#include <ogive/predict.h>
 #include <ogive/stored_table.h>
 #include <ogive/train.h>
 
@@ -20,6 +21,9 @@ TrainingData prepare(const StoredTable& table, const TrainOptions& options);
 /// `places`, if given, receives what `TrainingData::places` holds.
 EncodedTable encode(const Encoder& encoder, const StoredTable& table, Labels labels,
                     const RuntimeOptions& runtime = {}, Table* places = nullptr);
+/// The model must know its columns.
+EncodedTable encode(const TrainedModel& model, const StoredTable& table, Labels labels,
+                    const RuntimeOptions& runtime = {});
 
 /// Shows `use` the rows that a model takes, a batch at a time, until it returns false. Returns the
 /// notes. For `label_columns`, see <ogive/predict.h>.
@@ -27,6 +31,10 @@ Notes for_each_batch(const TrainedModel& model, const std::vector<std::string>& 
                      Labels labels, const std::function<bool(const EncodedTable&)>& use,
                      const ReadOptions& options = {},
                      const std::vector<std::string>& label_columns = {});
+
+/// As `write_csv` with no header, for the batches after the first.
+void write_csv_rows(const TrainedModel& model, const Predictions& predictions, const TextSink& sink,
+                    const RuntimeOptions& runtime = {});
 
 /// Keeps only each row's scores, label and weight. Adds to `notes`.
 Metrics evaluate_files(const TrainedModel& model, const std::vector<std::string>& paths,

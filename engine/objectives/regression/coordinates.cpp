@@ -61,7 +61,7 @@ class Columns final : public Coordinates {
   void gather_rows(ConstSpan x) {
     states_.resize(rows_ * problem_.terms.outputs);
     weights_.resize(softmax_ ? rows_ : 0);
-    means_.resize(weights_.size());
+    means_.assign(weights_.size(), 0);
     problem_.data.for_each(Costs(problem_).row(), [&](const Shard& shard) {
       RowLoss loss(problem_);
       Buffer<double> slopes(problem_.terms.outputs * kernels::kBlockStride);
@@ -144,9 +144,9 @@ class Columns final : public Coordinates {
   Buffer<std::int32_t> positions_;
   Buffer<double> values_;
   Buffer<State> states_;
-  Vector weights_;
+  Buffer<double> weights_;
   /// Under softmax, each row's moves averaged over its probabilities.
-  Vector means_;
+  Buffer<double> means_;
   Vector step_;
 };
 

@@ -78,7 +78,7 @@ std::string comparison_html(const SolverComparison& comparison, const EncodedTab
                surface_section(model, found, options)});
 }
 
-ReportedComparison compare_models_html(const Table& table, const TrainOptions& training,
+ReportedComparison compare_models_html(const StoredTable& table, const TrainOptions& training,
                                        const ReportOptions& options) {
   options.validate();
   const Executor executor(options.runtime);
