@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ogive._estimate import estimate as estimate
     from ogive._files import convert as convert
     from ogive._files import read as read
+    from ogive._inference import Inference as Inference
     from ogive._least_squares import LinearRegression as LinearRegression
     from ogive._least_squares import Ridge as Ridge
     from ogive._linear import CrossValidation as CrossValidation
@@ -47,6 +48,7 @@ _NAMES = {
     "_elastic_net": "ElasticNet Lasso",
     "_estimate": "Estimate Parameter estimate",
     "_files": "convert read",
+    "_inference": "Inference",
     "_least_squares": "LinearRegression Ridge",
     "_linear": "CrossValidation",
     "_load": "load",

@@ -46,11 +46,11 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     _training_rows: tuple[Any, ...] | None = None
 
     def summary(self, X: Data = None, y: Data = None, sample_weight: Data = None) -> str:
-        """The command line's report: the prior, the fit, notes and coefficients.
+        """The command line's report: the prior, the fit, notes, coefficients and their errors.
 
         With `X` and `y`, it adds the metrics on those rows.
         """
-        model = self._whole_model()
+        model = self._explained_model()
         if X is None:
             return model.report(None, self._threads)
         x = self._features(X)
@@ -79,12 +79,14 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the model file, which `ogive.load`, the command line, C and C++ all read."""
-        self._whole_model().save(os.fsencode(path))
+        self._explained_model().save(os.fsencode(path))
 
     @property
     def fit_summary_(self) -> FitSummary | None:
         """The solver's account of the fit, with its trace. None for given weights."""
-        fields = self._whole_model().summary() if self._model is None else self._model.summary()
+        # Only the reason for a failure names columns.
+        plain = self._model if self._model is not None and self._model.converged else None
+        fields = (plain or self._whole_model()).summary()
         return None if fields is None else FitSummary.of(fields)
 
     @property
@@ -144,6 +146,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
                 names = [str(label) for label in classes.tolist()]
         columns = list(getattr(self, "feature_names_in_", ()))
         return model.named(names, columns, self._targets, self._target_places)
+
+    def _explained_model(self) -> _core.Model:
+        """The whole model, with standard errors if it can have them cheaply."""
+        return self._whole_model()
 
     @classmethod
     @functools.cache
@@ -288,6 +294,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         self._model = model
         verbose = self.__dict__.get("verbose")
         if (verbose or not model.converged) and (fields := model.summary()):
+            if fields["stop"] == "no-finite-optimum":
+                fields = self._whole_model().summary() or fields
             if verbose:
                 print(f"{fields['solver']}: {in_python(fields['reason'])}")
             warn_unless_converged(FitSummary.of(fields))

@@ -9,7 +9,7 @@ from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
 from ogive import _core
-from ogive._estimator import Estimator
+from ogive._inference import InferringEstimator
 from ogive._inputs import FLOATS, Rows, numbers
 from ogive._types import Array, Data
 
@@ -31,7 +31,7 @@ class CrossValidation:
     model: Any
 
 
-class LinearEstimator(Estimator):
+class LinearEstimator(InferringEstimator):
     """Predictions come from `coef_` and `intercept_` as they are now, even if set by hand."""
 
     _logistic: ClassVar[bool] = False
@@ -98,12 +98,6 @@ class LinearEstimator(Estimator):
         tags.input_tags.sparse = True
         return tags
 
-    def _prepare(
-        self, X: Data, y: Data, sample_weight: Data, offset: Data, options: dict[str, Any]
-    ) -> tuple[Rows, Any]:
-        """The rows of a fit, and what `_finish` must know of them. It may add to `options`."""
-        raise NotImplementedError
-
     def _finish(self, model: _core.Model, context: Data) -> None:
         """Sets the fitted attributes."""
         raise NotImplementedError
@@ -149,6 +143,7 @@ class LinearEstimator(Estimator):
 
     def _copy_with(self, model: _core.Model, rows: Rows, context: Data) -> Self:
         fitted = copy.copy(self)
+        fitted._training_rows = self._training_rows
         fitted._set_strength(model.options["C"], rows)
         fitted._finish(model, context)
         return fitted

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn import linear_model
 from sklearn.linear_model._base import SparseCoefMixin
+from sklearn.utils._param_validation import StrOptions
 from sklearn.utils.class_weight import compute_class_weight
 
 from ogive import _core
@@ -16,6 +17,7 @@ from ogive._options import CLASS_OPTIONS
 from ogive._results import warn
 from ogive._types import Array, Data, Options
 
+USUAL_CONSTRAINTS = linear_model.LogisticRegression._parameter_constraints
 UNSET = "deprecated"
 RATIOS = {"l2": 0.0, "l1": 1.0}
 
@@ -141,8 +143,8 @@ class LogisticRegression(LogisticEstimator):
 
     Parameters
     ----------
-    penalty : "l2", "l1", "elasticnet" or None
-        The older spelling of `l1_ratio` and `C=inf`.
+    penalty : "l2", "l1", "elasticnet", "firth" or None
+        The older spelling of `l1_ratio` and `C=inf`. "firth" is Jeffreys's prior, which has no `C`.
     C : float
         Inverse strength of the prior. Infinity is maximum likelihood.
     l1_ratio : float
@@ -167,7 +169,9 @@ class LogisticRegression(LogisticEstimator):
         As in scikit-learn.
     """
 
-    _parameter_constraints: ClassVar = linear_model.LogisticRegression._parameter_constraints
+    _parameter_constraints: ClassVar = USUAL_CONSTRAINTS | {
+        "penalty": [*USUAL_CONSTRAINTS["penalty"], StrOptions({"firth"})]
+    }
 
     def __init__(
         self,
@@ -226,9 +230,11 @@ class LogisticRegression(LogisticEstimator):
 
     def _engine_options(self) -> dict[str, Any]:
         c, ratio, penalty = self.C, self.l1_ratio, self.penalty
-        if penalty is None:
+        if penalty in (None, "firth"):
             if self._is_given("C") or ratio:
-                warn("Setting penalty=None will ignore the C and l1_ratio parameters")
+                warn(f"Setting penalty={penalty} will ignore the C and l1_ratio parameters")
+            if penalty:
+                return super()._engine_options() | {"prior": penalty}
             c = math.inf
         elif penalty in RATIOS:
             if ratio and ratio != RATIOS[penalty]:

@@ -30,7 +30,7 @@ def write_report(
     fits: Sequence["Estimator"],
 ) -> str:
     """`Estimator.report`. `given` is X, y, the weights and the offsets."""
-    model = estimator._whole_model()
+    model = estimator._explained_model()
     tested = given[0] is not None
     if tested != (given[1] is not None):
         raise ValueError("the report needs both X and y, or neither")
@@ -56,9 +56,9 @@ def write_report(
 
 
 def notebook_summary(estimator: "Estimator") -> str:
-    """What goes under scikit-learn's diagram. It reads no rows, so it is quick."""
+    """What goes under scikit-learn's diagram."""
     try:
-        text = estimator._whole_model().report(None, estimator._threads)
+        text = estimator._explained_model().report(None, estimator._threads)
     except (ValueError, AttributeError):  # Not fitted, or with attributes that were set in part.
         return ""
     return f'<pre style="overflow-x:auto;white-space:pre">{html.escape(text)}</pre>'

@@ -11,14 +11,16 @@ from ogive._types import Data
 
 # A copy of this many cells takes microseconds.
 MOST_COPIED_CELLS = 1 << 15
+# An input of up to this many cells is kept alive, so that `fit(frame[names], y).summary()` has it.
+MOST_KEPT_CELLS = 1 << 22
 PROBES = 64
 
 
 class Watched:
-    """Does not keep a large input alive, and can mostly tell if it has changed."""
+    """Does not keep a very large input alive, and can mostly tell if it has changed."""
 
     def __init__(self, value: Data) -> None:
-        self.reference = weakref.ref(value)
+        self.reference = (lambda: value) if _cells(value) <= MOST_KEPT_CELLS else weakref.ref(value)
         self.probe = _probe(value)
 
     def get(self) -> Data:
