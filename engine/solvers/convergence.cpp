@@ -126,7 +126,13 @@ Verdict Convergence::judge(const Point& point, const Estimate& estimate, bool la
   const bool smooth = objective_.non_smooth() == nullptr;
   if (estimate.trust.slack < kInfinity) {
     const std::optional<Verdict> verdict = judge_trusted(point, estimate);
-    misled_ |= !verdict && smooth;
+    // Curvature from elsewhere cannot show a direction whose own has vanished. A fit that goes on
+    // to full precision would meet that direction, but one that ends short of it must look ahead.
+    const bool within = verdict && verdict->kind == Kind::within_target;
+    const bool ends = within && (std::exchange(has_been_within_, true) || tolerance_ || last);
+    const bool unproven = ends && may_be_unbounded() && estimate.trust.slack > 1 &&
+                          !at_full_precision(point, estimate);
+    misled_ |= (!verdict || unproven) && smooth;
     if (verdict && (verdict->kind == Kind::open ? !last : !misled_)) return *verdict;
     if (!verdict && !smooth && objective_.traits().has_free_weights &&
         estimate.gap <= kVanishing * std::abs(point.value)) {
@@ -162,11 +168,9 @@ Verdict Convergence::look_ahead(const Point& from) {
   // With some room to spare, since the gap found here is itself an estimate.
   const double goal = kRoomToSpare * target(from.value);
   const Detail detail = detail_ahead(objective_);
-  const bool may_be_unbounded =
-      objective_.traits().has_free_weights && !objective_.traits().quadratic;
   std::optional<Point> point = objective_.evaluate(from.x, detail);
   for (int steps = 0; steps < kMostStepsAhead && point && point->curvature; ++steps) {
-    if (may_be_unbounded && has_collapsed(*point->curvature)) return {Kind::unbounded};
+    if (may_be_unbounded() && has_collapsed(*point->curvature)) return {Kind::unbounded};
     const Descent descent = newton_step(objective_, *point, detail, 4 * goal);
     const double gap = from.value - point->value + descent.decrease;
     if (gap > goal) {
@@ -179,7 +183,7 @@ Verdict Convergence::look_ahead(const Point& from) {
       if (!descent.solved || gap + reach * descent.decrease > goal) break;
       return {Kind::within_target, gap};
     }
-    if (may_be_unbounded && descent.decrease <= kVanishing * std::abs(point->value))
+    if (may_be_unbounded() && descent.decrease <= kVanishing * std::abs(point->value))
       return {Kind::unbounded};
     point = line_search(objective_, *point, descent.step, {.curvature = detail});
   }

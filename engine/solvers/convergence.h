@@ -49,6 +49,9 @@ class Convergence {
   Verdict judge(const Point& point, const Estimate& estimate, bool last);
 
  private:
+  [[nodiscard]] bool may_be_unbounded() const {
+    return objective_.traits().has_free_weights && !objective_.traits().quadratic;
+  }
   [[nodiscard]] double relative_target(double value) const;
   [[nodiscard]] double contraction(const Point& point, const Estimate& estimate) const;
   [[nodiscard]] std::optional<Verdict> judge_trusted(const Point& point,
@@ -66,6 +69,7 @@ class Convergence {
   double hopeless_above_ = kInfinity;
   /// An estimate has proved unbelievable, so later ones need a look ahead too.
   bool misled_ = false;
+  bool has_been_within_ = false;
 };
 
 }  // namespace ogive
