@@ -1,5 +1,6 @@
 """Standard errors, tests and intervals for logistic and linear regression."""
 
+import contextlib
 import copy
 import json
 import warnings
@@ -132,6 +133,18 @@ class InferringEstimator(Estimator):
         lower, upper = self._guarded(_core.intervals, *arguments)
         flat = lower.shape[1] == 1 and np.ndim(getattr(self, "coef_", None)) == 1
         return (lower[:, 0], upper[:, 0]) if flat else (lower, upper)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds no rows, so the errors are found while those are at hand."""
+        if self._training_rows is not None and self._model is not None:
+            with contextlib.suppress(ValueError):  # Attributes may have been set in part.
+                self._explained_model()
+        return super().__getstate__()
+
+    def __copy__(self) -> Self:
+        twin = type(self).__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        return twin
 
     def _prepare(
         self, X: Data, y: Data, sample_weight: Data, offset: Data, options: dict[str, Any]

@@ -143,7 +143,6 @@ class LinearEstimator(InferringEstimator):
 
     def _copy_with(self, model: _core.Model, rows: Rows, context: Data) -> Self:
         fitted = copy.copy(self)
-        fitted._training_rows = self._training_rows
         fitted._set_strength(model.options["C"], rows)
         fitted._finish(model, context)
         return fitted

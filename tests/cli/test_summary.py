@@ -166,7 +166,13 @@ def test_a_saved_model_has_its_summary_and_intervals(ogive):
 
 @pytest.mark.parametrize(
     "change",
-    [{"rank": 1}, {"centre": [0, 0]}, {"goodness": []}, {"tests": [{"first": 5}]}, {"kind": "auto"}],
+    [
+        {"rank": 1},
+        {"centre": [0, 0]},
+        {"goodness": []},
+        {"tests": [{"first": 5}]},
+        {"kind": "auto"},
+    ],
 )
 def test_damaged_errors_are_refused(ogive, change):
     ogive("train", ogive.table(x=X, y=Y), *PLAIN, "-o", "model.json")

@@ -137,7 +137,8 @@ def test_the_attributes_of_bayes_models_cannot_be_changed(sample):
         model.theta_[0, 0] = 1
 
 
-def test_the_rank_of_a_large_array_needs_that_array(sample):
+def test_the_rank_of_a_large_array_needs_that_array(sample, monkeypatch):
+    monkeypatch.setattr("ogive._training_rows.MOST_KEPT_CELLS", 0)
     x, y = sample(0, rows=30_000)
     assert ogive.LinearRegression().fit(x, y).rank_ == 5
     model = ogive.LinearRegression().fit(x.copy(), y)

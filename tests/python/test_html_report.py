@@ -50,7 +50,8 @@ def test_a_regression_draws_its_residuals_with_their_offsets(name):
 
 
 @pytest.mark.parametrize("form", [np.array, sparse.csr_array, pd.DataFrame])
-def test_large_input_is_not_kept_alive(form):
+def test_large_input_is_not_kept_alive(form, monkeypatch):
+    monkeypatch.setattr("ogive._training_rows.MOST_KEPT_CELLS", 50_000)
     x, y = problem(5000, 20)
     x = form(x)
     model = ogive.LogisticRegression().fit(x, y)

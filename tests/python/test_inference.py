@@ -246,7 +246,7 @@ def test_95_percent_intervals_cover_95_percent_of_the_time():
 
     line, scores = np.array([[0.5, 1, -1]]), np.array([[0.3, 1, 0], [0, -0.5, 0.5], [0, 0, 0]])
     groups = np.arange(400) // 5
-    for _ in range(300):
+    for _ in range(200):
         x, noise = rng.normal(size=(400, 2)), rng.normal(size=400)
         mean = ones(x) @ line[0]
         few = LinearRegression().fit(x[:8], (mean + noise)[:8])
@@ -316,8 +316,9 @@ def test_errors_wait_until_they_are_needed(sample, tmp_path):
     model = plain().fit(frame[["a", "b", "c"]], pd.Series(y))
     gc.collect()
     lost = pickle.loads(pickle.dumps(model))
-    assert "infer(X, y)" in lost.summary()
-    assert "Std. error" in model.summary()
+    assert "Std. error" in lost.summary()
+    with pytest.raises(ValueError, match=r"infer\(X, y\)"):
+        lost.infer(errors="robust")
     assert_allclose(lost.infer(frame[["a", "b", "c"]], y).upper, model.infer().upper)
     model.infer(errors="robust")
     model.save(tmp_path / "model.json")

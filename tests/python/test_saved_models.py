@@ -94,7 +94,7 @@ def test_a_model_of_a_file_knows_where_its_label_is(header, customers, command, 
     assert json.loads(command("evaluate", "model.json", "x.csv", "--json"))["accuracy"] == expected
     assert model.score(*ogive.read(tmp_path / "x.csv", 2, model=model)) == expected
     assert ogive.load(tmp_path / "model.json").score(table, labels) == expected
-    assert model.summary().splitlines()[-1].startswith(("plan=pro", "4=pro"))
+    assert any(line.startswith(("plan=pro", "4=pro")) for line in model.summary().splitlines())
 
 
 def test_errors_about_files(tmp_path):

@@ -115,8 +115,10 @@ bool is_own_optimum(const RegressionObjective& objective, const RegressionFit& f
                     const Point& point) {
   const double value =
       firth ? firth_objective(objective.problem())->evaluate(point.x, {}).value : point.value;
+  // Nearly dependent columns have large weights, whose rounding shows in the value.
+  const double pivot = point.curvature ? factor_of(*point.curvature).least_pivot() : 1;
   return std::abs(value - fit.summary.objective) <=
-         1e-7 * std::abs(value) + 1e4 * objective.traits().rounding_floor;
+         (1e-7 + 1e-14 / std::sqrt(pivot)) * std::abs(value) + 1e4 * objective.traits().rounding_floor;
 }
 
 // `full_rank` is set where the Hessian has shown that no column depends on others.
