@@ -1,5 +1,8 @@
 #include "engine/models/regression_fit.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "engine/models/columns.h"
 #include "engine/models/fewer_columns.h"
 #include "engine/models/inference/covariance_root.h"
@@ -47,6 +50,35 @@ RegressionFit fit_firth(const RegressionSetup& setup) {
       minimize_or_explain(*objective, setup.problem().data,
                           warm ? std::move(*given) : setup.cold_start(), solver, warm, nullptr);
   return {solution.x, setup.coefficients(solution.x), std::move(solution.summary)};
+}
+
+// Solvers work on centred columns. In the data's units the intercept must cancel each weight times
+// its centre, and columns that are dependent but for their rounding make those too large for that.
+void check_rounding(const RegressionSetup& setup, const Objective& objective,
+                    const Coefficients& coefficients, Summary& summary) {
+  constexpr double kHarmlessCancellation = 1e8;
+  const Iteration& first = summary.trace.front();
+  const double score_scale =
+      objective.traits().likelihood
+          ? 1
+          : std::sqrt(first.objective / static_cast<double>(objective.traits().rows));
+  const Vector& centre = setup.problem().centre;
+  double cancelled = 0;
+  for (std::size_t at = 0; at < coefficients.weights.size() && !centre.empty();
+       at += centre.size()) {
+    for (std::size_t column = 0; column < centre.size(); ++column)
+      cancelled = std::max(cancelled, std::abs(coefficients.weights[at + column] * centre[column]));
+  }
+  if (cancelled <= kHarmlessCancellation * score_scale) return;
+  const double value = objective.evaluate(setup.parameters(coefficients), Detail::none).value;
+  if (value - summary.objective <= summary.trace.back().target_gap + 1e-12 * first.objective)
+    return;
+  summary.gap += value - summary.objective;
+  summary.objective = value;
+  summary.stop = Stop::stalled;
+  summary.reason =
+      "the weights are too large to be held in the data's units: some columns are nearly "
+      "dependent, or far from zero; drop or centre them, or use a prior";
 }
 
 // Only where no option tells one column from another.
@@ -116,6 +148,8 @@ RegressionFit fit_regression(const RegressionSetup& setup, Penalty penalty, cons
   if (direct) shorten(objective.problem(), *solution.curvature, solution.x);
   Coefficients coefficients = setup.coefficients(solution.x);
   if (direct) refine(objective, *solution.curvature, coefficients);
+  if (solution.summary.converged())
+    check_rounding(setup, objective, coefficients, solution.summary);
   RegressionFit fit{std::move(solution.x), std::move(coefficients), std::move(solution.summary)};
   if (exact && !objective.non_smooth() &&
       setup.options().inference.errors != StandardErrors::none) {

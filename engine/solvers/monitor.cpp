@@ -4,6 +4,7 @@
 #include <ogive/errors.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "engine/runtime/peers.h"
@@ -87,8 +88,34 @@ bool Monitor::has_ended(Point& point, const Estimate& estimate) {
     // Polishing may take about as long again as reaching the target did.
     polish_until_ = 2 * iterations_ + 20;
   }
-  return (iterations_ >= polish_until_ || precise) &&
-         conclude(point, estimate, convergence_.judge(point, estimate, false));
+  if ((iterations_ >= polish_until_ || precise) &&
+      conclude(point, estimate, convergence_.judge(point, estimate, false)))
+    return true;
+  if (!is_idle()) return false;
+  // Only a gap that is known to lie ahead, as beyond an outlier, is a reason to go on.
+  const Verdict verdict = convergence_.judge(point, estimate, true);
+  if (conclude(point, estimate, verdict)) return true;
+  if (std::isfinite(verdict.gap)) return false;
+  stall(point);
+  return true;
+}
+
+// Steps at the level of rounding can go on for ever. Asking at powers of two keeps that cheap.
+bool Monitor::is_idle() const {
+  constexpr std::size_t kIterations = 16;
+  const std::vector<Iteration>& trace = summary_.trace;
+  if (trace.size() <= kIterations || !std::has_single_bit(trace.size())) return false;
+  const double rounding = 1e-14 * std::abs(trace.back().objective);
+  return std::all_of(trace.end() - kIterations, trace.end(), [&](const Iteration& earlier) {
+    return earlier.gap <= rounding && earlier.objective - trace.back().objective <= 10 * rounding;
+  });
+}
+
+void Monitor::stall(const Point& point) {
+  stop(point, Stop::stalled,
+       fmt::format(
+           "no step lowers the objective any more, {}; try another solver or a stronger prior",
+           shortfall(point)));
 }
 
 bool Monitor::conclude(Point& point, const Estimate& estimate, const Verdict& verdict) {
@@ -159,11 +186,8 @@ std::string Monitor::shortfall(const Point& point) const {
 
 void Monitor::give_up(Point& point, const Estimate& estimate, Stop stop, std::string_view why) {
   if (conclude(point, estimate, convergence_.judge(point, estimate, true))) return;
-  this->stop(point, stop,
-             why.empty() ? fmt::format("no step lowers the objective any more, {}; try another "
-                                       "solver or a stronger prior",
-                                       shortfall(point))
-                         : fmt::format("{}, {}", why, shortfall(point)));
+  if (why.empty()) return stall(point);
+  this->stop(point, stop, fmt::format("{}, {}", why, shortfall(point)));
 }
 
 void Monitor::stop(const Point& point, Stop stop, std::string reason) {

@@ -36,6 +36,8 @@ class Monitor {
   [[nodiscard]] double seconds() const;
   [[nodiscard]] Bookmark::Effort effort() const;
   bool has_ended(Point& point, const Estimate& estimate);
+  [[nodiscard]] bool is_idle() const;
+  void stall(const Point& point);
   bool conclude(Point& point, const Estimate& estimate, const Verdict& verdict);
   [[nodiscard]] std::string shortfall(const Point& point) const;
 

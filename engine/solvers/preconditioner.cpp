@@ -105,6 +105,14 @@ Request Preconditioner::next_detail(double gap) {
   // A row on the wrong side adds about 1 to the gap, so below this none is left to guard against.
   constexpr double kNoRowAstray = 0.05;
   overshoots_ &= gap > kNoRowAstray;
+  // Where many rows lie far out, the guard allows only a crawl, and Newton's plain method is
+  // faster.
+  if (detail_ == Detail::exact && !run_.objective.traits().quadratic &&
+      run_.objective.passes() - passes_at_detail_ > 12 + 2 * extra_passes(detail_)) {
+    progress_ = {{run_.objective.passes(), gap}};
+    guarded_ = false;
+    return detail_;
+  }
   const Detail detail = worthwhile_detail(gap);
   if (detail != Detail::none)
     guarded_ = (overshoots_ && !outdated_) || gap > kMoved * std::abs(run_.point.value);
