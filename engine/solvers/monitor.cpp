@@ -92,22 +92,25 @@ bool Monitor::has_ended(Point& point, const Estimate& estimate) {
       conclude(point, estimate, convergence_.judge(point, estimate, false)))
     return true;
   if (!is_idle()) return false;
-  // Only a gap that is known to lie ahead, as beyond an outlier, is a reason to go on.
+  // Only a gap that the solver cannot yet see, as beyond an outlier, is a reason to go on.
   const Verdict verdict = convergence_.judge(point, estimate, true);
   if (conclude(point, estimate, verdict)) return true;
-  if (std::isfinite(verdict.gap)) return false;
+  if (std::isfinite(verdict.gap) && estimate.gap <= convergence_.target(point.value)) return false;
   stall(point);
   return true;
 }
 
-// Steps at the level of rounding can go on for ever. Asking at powers of two keeps that cheap.
+// Steps that gain nothing of what they promise, or only rounding, can go on for ever. Asking at
+// powers of two keeps the look ahead cheap.
 bool Monitor::is_idle() const {
   constexpr std::size_t kIterations = 16;
   const std::vector<Iteration>& trace = summary_.trace;
-  if (trace.size() <= kIterations || !std::has_single_bit(trace.size())) return false;
-  const double rounding = 1e-14 * std::abs(trace.back().objective);
+  if (options_.step || trace.size() <= kIterations || !std::has_single_bit(trace.size()))
+    return false;
+  const double value = trace.back().objective;
   return std::all_of(trace.end() - kIterations, trace.end(), [&](const Iteration& earlier) {
-    return earlier.gap <= rounding && earlier.objective - trace.back().objective <= 10 * rounding;
+    return std::abs(earlier.objective - value) <=
+           std::max(1e-13 * std::abs(value), std::isfinite(earlier.gap) ? 1e-6 * earlier.gap : 0);
   });
 }
 

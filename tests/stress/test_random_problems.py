@@ -50,6 +50,21 @@ def test_default_fits(first):
     assert {seed: fault for seed, fault in faults.items() if fault} == {}
 
 
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(124, id="heavy tails"),
+        pytest.param(2023, id="columns equal but for rounding"),
+        pytest.param(2779, id="steps that gain nothing"),
+        pytest.param(5171, id="a class of almost no weight"),
+    ],
+)
+def test_hard_problems(seed):
+    stop, fault = outcome(draw(seed))
+    assert fault is None
+    assert stop != "iteration-limit"
+
+
 @pytest.mark.parametrize("method", ["lbfgs", "newton", "newton-cg", "cg"])
 def test_chosen_solvers(method):
     faults = {seed: outcome(draw(seed), method)[1] for seed in range(200, 210)}

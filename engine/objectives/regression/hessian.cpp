@@ -106,6 +106,22 @@ TriangularFactor factor_of(const Problem& problem, const Grams& grams, Index fir
   return TriangularFactor::cholesky(std::move(upper), size, problem.data.executor());
 }
 
+// Leverage is gathered against the mean of the classes' diagonals. A rare class has this much less.
+double unevenness(const Problem& problem, const Grams& grams, Index outputs) {
+  double most = 1;
+  for (Index a = 0; a < problem.terms.columns + (problem.intercept ? 1 : 0); ++a) {
+    double mean = 0;
+    double least = kInfinity;
+    for (Index k = 0; k < outputs; ++k) {
+      const double diagonal = grams.at(k, k, a, a) + problem.l2[a];
+      mean += diagonal / static_cast<double>(outputs);
+      least = std::min(least, diagonal);
+    }
+    if (mean > most * least) most = mean / least;
+  }
+  return most;
+}
+
 std::shared_ptr<FactoredCurvature> factored(const Problem& problem, const HessianPlan& plan,
                                             ConstSpan totals, double value) {
   const Index outputs = problem.terms.outputs;
@@ -135,7 +151,7 @@ std::shared_ptr<FactoredCurvature> factored(const Problem& problem, const Hessia
     trust.contraction = plan.floats ? 0.01 : std::pow(kRounding / curvature->least_pivot(), 2);
   if (plan.rows > 0) {
     trust.contraction = std::max(trust.contraction, 10 * size / plan.rows);
-    trust.leverage = totals.back();
+    trust.leverage = totals.back() * unevenness(problem, grams, plan.blocks ? count : outputs);
   }
   // A pivot near the damping may stand for one that is far smaller.
   if (plan.floats && curvature->least_pivot() < 10 * kFloatDamping)
