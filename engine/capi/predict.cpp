@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "engine/capi/handles.h"
+#include "engine/runtime/peers.h"
 
 using namespace ogive;
 using namespace ogive::capi;
@@ -24,8 +25,10 @@ OgiveStatus write_outputs(decltype(&Predictor::predict) method, const OgiveModel
 
 Evaluation evaluation_of(const OgiveModel* model, const OgiveData* data,
                          const OgiveOptions* options) {
-  const EncodedTable rows = rows_for(model_of(model), data, Labels::required, options);
-  return {evaluate(model_of(model), rows, runtime_of(options)), rows.notes};
+  return Peers(runtime_of(options)).together([&] {
+    const EncodedTable rows = rows_for(model_of(model), data, Labels::required, options);
+    return Evaluation{evaluate(model_of(model), rows, runtime_of(options)), rows.notes};
+  });
 }
 
 OgiveMetrics plain(const ClassificationMetrics& metrics) {

@@ -3,6 +3,7 @@
 #include <ogive/report.h>
 
 #include "engine/capi/handles.h"
+#include "engine/runtime/peers.h"
 #include "engine/workflow/bayes_updates.h"
 
 using namespace ogive;
@@ -39,8 +40,10 @@ OgiveStatus ogive_model_from_weights(const char* family, const double* weights,
 OgiveStatus ogive_model_update(const OgiveModel* model, const OgiveData* data,
                                const OgiveOptions* options, OgiveModel** updated) {
   return created(updated, [&] {
-    const EncodedTable rows = rows_for(model_of(model), data, Labels::required, options);
-    return new OgiveModel({ogive::updated(model_of(model), rows, runtime_of(options))});
+    return new OgiveModel({Peers(runtime_of(options)).together([&] {
+      const EncodedTable rows = rows_for(model_of(model), data, Labels::required, options);
+      return ogive::updated(model_of(model), rows, runtime_of(options));
+    })});
   });
 }
 

@@ -211,6 +211,11 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         self.__dict__.pop("feature_names_in_", None)
         self.__dict__.pop("coef_", None)
         by_columns = self.options and not _options.COLUMN_OPTIONS.isdisjoint(self.options)
+        if _ranks.current.get():
+            _ranks.require_same_columns(X)
+            by_columns = any(
+                _ranks.gather(bool(by_columns) or (not is_plain(X) and self._needs_encoder(X)))
+            )
         if not by_columns and is_plain(X):
             self.n_features_in_ = X.shape[1]
             return X, row_weights(sample_weight, X.shape[0]), None
@@ -220,7 +225,6 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
                 _options.number_columns(options, self.__dict__.get("feature_names_in_", ()))
             return x, row_weights(sample_weight, x.shape[0]), None
 
-        _ranks.refuse("a table that needs encoding")
         table = self._table(X)
         if table.labels:
             self._targets, self._target_places = zip(*table.labels.items(), strict=True)

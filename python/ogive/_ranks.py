@@ -58,6 +58,14 @@ def refuse(what: str) -> None:
         raise _core.OptionError(f"{what} cannot be used across ranks")
 
 
+def require_same_columns(x: Data) -> None:
+    """Columns are matched by position, so their names must agree."""
+    names = gather(list(map(str, getattr(x, "column_names", getattr(x, "columns", ())))))
+    for rank, own in enumerate(names):
+        if own != names[0]:
+            raise _core.InputError(f"rank {rank} has the columns {own}, but rank 0 has {names[0]}")
+
+
 def row_checks() -> dict[str, int]:
     """For scikit-learn's checks of input: a rank's share may be empty."""
     return {} if current.get() is None else {"ensure_min_samples": 0}

@@ -163,7 +163,34 @@ static void unfinished_fits_say_so_and_can_go_on(void) {
   ogive_data_free(data);
 }
 
+// A partner with the same rows would send just what it is sent.
+static int mirror(int32_t partner, const void* out, int64_t out_bytes, void* in, int64_t in_bytes,
+                  void* user) {
+  CHECK(partner == 1 && in_bytes == out_bytes);
+  memmove(in, out, (size_t)in_bytes);
+  return *(const int*)user;
+}
+
+static void ranks_add_their_rows(void) {
+  OgiveData* data = two_by_two();
+  OgiveOptions* options = options_from("prior=none");
+  int broken = 0;
+  FAILS(ogive_options_set_ranks(options, 2, 2, mirror, &broken), OGIVE_BAD_ARGUMENT, "rank");
+  OK(ogive_options_set_ranks(options, 0, 2, mirror, &broken));
+  OgiveModel* model;
+  OK(ogive_train(data, options, &model));
+  OgiveSummary summary;
+  OK(ogive_model_summary(model, &summary));
+  NEAR(summary.objective, -2 * (log(1. / 3) + 2 * log(2. / 3) + 4 * log(.8) + log(.2)));
+  ogive_model_free(model);
+  broken = 1;
+  CHECK(ogive_train(data, options, &model) != OGIVE_OK && strstr(ogive_last_error(), "rank 1"));
+  ogive_options_free(options);
+  ogive_data_free(data);
+}
+
 void test_fits(void) {
+  ranks_add_their_rows();
   every_layout_gives_one_fit();
   predicts_and_evaluates();
   paths_and_cross_validation();

@@ -159,6 +159,24 @@ def test_bayes_models(sample, model, counts):
         assert_allclose(found.predict_proba(x), expected, atol=1e-3 if model.options else 1e-10)
 
 
+@pytest.mark.parametrize("model", [ogive.LogisticRegression(), ogive.NaiveBayes()], ids=repr)
+@pytest.mark.parametrize("size", [2, 4])
+def test_frames_are_encoded_alike(customers, model, size):
+    frame, y = customers
+    # Some ranks have one plan only, and only the last has gaps.
+    frame = frame.sort_values("plan").assign(spend=np.sort(frame["spend"]))
+    y = y[frame.index]
+    whole = clone(model).fit(frame, y)
+    for found in shared(size, model, frame, y):
+        assert_array_equal(found.term_names_, whole.term_names_)
+        assert_allclose(found.predict_proba(frame), whole.predict_proba(frame), atol=1e-9)
+
+    def reordered(comm, own):
+        ogive.on_ranks(comm, clone(model).fit, own(frame).iloc[:, :: 1 - 2 * comm.rank], own(y))
+
+    assert all("rank 1 has the columns" in str(error) for error in errors(2, reordered))
+
+
 def test_a_missing_value_on_one_rank_makes_all_gather_pairwise(sample):
     x, y = sample()
     x[-1, 0] = np.nan
@@ -223,12 +241,11 @@ def test_one_rank_stops_all(sample, options, stop):
     assert [future.result() for future in on_threads(3, work)] == [stop] * 3
 
 
-def test_what_would_see_one_share_alone_is_refused(sample, customers):
+def test_what_would_see_one_share_alone_is_refused(sample):
     x, y = sample()
     for make, data in [
         (lambda: ogive.LogisticRegressionCV().fit, (x, y)),
         (lambda: ogive.GaussianNB().partial_fit, (x, y)),
-        (lambda: ogive.LogisticRegression().fit, customers),
     ]:
         found = errors(2, lambda c, own, m=make, d=data: ogive.on_ranks(c, m(), *map(own, d)))
         assert all(isinstance(error, ogive.OptionError) for error in found)

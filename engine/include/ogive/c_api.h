@@ -77,6 +77,14 @@ OgiveStatus ogive_options_on_iteration(OgiveOptions* options,
 /// Polled during any work, on the calling thread. Returning nonzero cancels it.
 OgiveStatus ogive_options_should_stop(OgiveOptions* options, int (*callback)(void* user),
                                       void* user);
+/// Sends `out` to the rank `partner` while it receives `in` from it, as `MPI_Sendrecv` does.
+/// Returns nonzero if that fails.
+typedef int (*OgiveExchange)(int32_t partner, const void* out, int64_t out_bytes, void* in,
+                             int64_t in_bytes, void* user);
+/// Makes this process one of `size`, which each hold a share of the rows and make the same calls.
+/// Training and evaluation then cover all the rows: see docs/machines.md. NULL undoes that.
+OgiveStatus ogive_options_set_ranks(OgiveOptions* options, int32_t rank, int32_t size,
+                                    OgiveExchange exchange, void* user);
 
 // Data
 
