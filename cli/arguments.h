@@ -27,6 +27,12 @@ std::string placeholder_for() {
   return std::is_integral_v<Value> ? "N" : "NAME";
 }
 
+template <class Enum>
+std::vector<std::string_view> choices_of() {
+  const auto names = names_of(Enum{});
+  return {names.begin(), names.end()};
+}
+
 /// `field` must outlive the argument, and its value now is the default.
 template <class Field>
 Argument argument_for(std::string_view name, std::string_view help, Field& field) {
@@ -42,10 +48,9 @@ Argument argument_for(std::string_view name, std::string_view help, Field& field
     argument.set = [name, &field](const std::string& text) { set_option(name, text, field); };
   }
   if constexpr (std::is_enum_v<Value>) {
-    argument.help += fmt::format("\n{}", fmt::join(names_of(Value{}), " | "));
+    argument.choices = choices_of<Value>();
   }
-  if constexpr (std::is_enum_v<Field>)
-    argument.help += fmt::format(" (default {})", name_of(field));
+  if constexpr (std::is_enum_v<Field>) argument.usual = name_of(field);
   return argument;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace ogive::cli {
@@ -26,6 +27,9 @@ struct Argument {
   std::string help = {};
   std::string group = "Options";
   std::function<void(const std::string&)> set = {};
+  /// The values that it may take, if they are few, and the one that is the default, if any.
+  std::vector<std::string_view> choices = {};
+  std::string usual = {};
 };
 
 struct Command {
@@ -43,6 +47,8 @@ Command summary_command();
 Command compare_command();
 Command export_command();
 Command estimate_command();
+/// `commands` must outlive it, and may come to hold it.
+Command completion_command(const std::vector<Command>& commands);
 
 /// Sets the arguments of the command that was named, and returns it; or prints help or the version,
 /// and returns null. Throws `OptionError`.

@@ -115,7 +115,8 @@ Command compare_command() {
   step.group = solver.group;
   solver.kind = Argument::Kind::repeated;
   solver.placeholder = "NAME,...";
-  solver.help = fmt::format("Compare only these\n{}", fmt::join(names_of(Solver{}), " | "));
+  solver.help = "Compare only these";
+  solver.usual.clear();
   solver.set = [arguments](const std::string& text) {
     std::vector<std::string> names;
     set_option("solver", text, names);

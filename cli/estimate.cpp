@@ -86,9 +86,8 @@ Command estimate_command() {
   std::ranges::find(command.arguments, "--weight", &Argument::names)->placeholder = "COLUMN";
   add_options(command, "Options", arguments->reading.runtime);
   add_options(command, "Distribution and prior (flat unless given)", options.estimate);
-  std::string& help =
-      std::ranges::find(command.arguments, "--distribution", &Argument::names)->help;
-  help.erase(help.find("auto | "), std::string_view("auto | ").size());
+  std::erase(std::ranges::find(command.arguments, "--distribution", &Argument::names)->choices,
+             "auto");
   add_options(command, "Reading (told from the content unless given)", arguments->reading);
   return command;
 }

@@ -5,6 +5,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <utility>
 
 #include "cli/command.h"
 #include "engine/io/output_file.h"
@@ -41,17 +42,23 @@ class Formatter final : public CLI::Formatter {
 
 void add(CLI::App& app, const Argument& argument) {
   using Kind = Argument::Kind;
+  std::string help = argument.help;
+  const char* separator = "\n";
+  for (const std::string_view choice : argument.choices) {
+    help.append(std::exchange(separator, " | ")).append(choice);
+  }
+  if (!argument.usual.empty()) help += fmt::format(" (default {})", argument.usual);
   CLI::Option* option = nullptr;
   if (argument.kind == Kind::flag) {
     const auto set = [&](std::int64_t count) { argument.set(count > 0 ? "true" : "false"); };
-    option = app.add_flag_function(argument.names, set, argument.help);
+    option = app.add_flag_function(argument.names, set, help);
     option->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   } else {
     const auto set = [&](const CLI::results_t& values) {
       for (const std::string& value : values) argument.set(value);
       return true;
     };
-    option = app.add_option(argument.names, set, argument.help);
+    option = app.add_option(argument.names, set, help);
     if (argument.kind == Kind::list) option->expected(-1)->allow_extra_args();
     if (argument.kind != Kind::value) option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   }

@@ -1,6 +1,5 @@
 #include "cli/training_arguments.h"
 
-#include <fmt/ranges.h>
 #include <ogive/model_file.h>
 
 #include <algorithm>
@@ -32,8 +31,8 @@ void TrainingArguments::add_to(Command& command) {
       argument_for("date-format", "How dates are written, such as %d/%m/%Y", options.date_format));
   command.arguments.back().group = reading_group;
 
-  find(command, "--model").help +=
-      fmt::format("\n{} (default {})", fmt::join(model_names(), " | "), options.model.model);
+  find(command, "--model").choices = model_names();
+  find(command, "--model").usual = options.model.model;
   find(command, "--memory").placeholder = "SIZE";
   find(command, "--weight").placeholder = "COLUMN";
   // As scikit-learn spells it.
@@ -47,8 +46,7 @@ void TrainingArguments::add_to(Command& command) {
   find(command, "--class-prior").set = [this](const std::string& text) {
     set_option("class-prior", text == "uniform" ? "*=1" : text, options.model.class_priors);
   };
-  find(command, "--distribution").help +=
-      fmt::format("\n{}", fmt::join(names_of(Distribution{}), " | "));
+  find(command, "--distribution").choices = choices_of<Distribution>();
   const auto first_bayes = std::ranges::find(command.arguments, "--distribution", &Argument::names);
   for (auto one = first_bayes; one->group == "Model"; ++one) one->group = "Bayes classifiers";
   // Whether a comma separates labels depends on the model, which may come later.

@@ -4,7 +4,16 @@ import subprocess
 import pytest
 from conftest import ROOT
 
-COMMANDS = ["train", "predict", "evaluate", "summary", "compare", "estimate", "export"]
+COMMANDS = [
+    "train",
+    "predict",
+    "evaluate",
+    "summary",
+    "compare",
+    "estimate",
+    "export",
+    "completion",
+]
 
 
 def test_version(ogive):
@@ -70,7 +79,8 @@ def test_the_examples_in_the_readme_and_manual_run(ogive, example):
     (ogive.folder / "build").mkdir()
     (ogive.folder / "build/ogive").symlink_to(ogive.path)
     (ogive.folder / "build/example").symlink_to(example)
-    for page in ["README.md", "docs/command-line.md", "docs/inference.md"]:
+    pages = ["command-line", "inference", "report"]
+    for page in ["README.md", *(f"docs/{name}.md" for name in pages)]:
         blocks = re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
         runnable = [block for block in blocks if block.startswith("build/ogive ")]
         assert runnable
