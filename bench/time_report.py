@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from scipy import sparse
-
 import ogive
+from scipy import sparse
 
 REPEATS = 3
 
 
 def problems() -> Iterator[tuple[str, Any, Any, Any]]:
-    """A name, a fitted model, and its rows. A page's cost does not depend on how good the fit is."""
+    """A name, a model and its rows."""
     random = np.random.default_rng(0)
     x = random.random((10_000_000, 20), np.float32)
     y = x[:, 0] - x[:, 1] + random.random(len(x), np.float32)

@@ -4,13 +4,12 @@ import re
 import weakref
 
 import numpy as np
+import ogive
 import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn import config_context, metrics
 from sklearn.pipeline import make_pipeline
-
-import ogive
 
 
 def problem(rows=300, columns=4):

@@ -22,8 +22,8 @@ struct Series {
   Ranking ranking = {};
 };
 
-Scale unit_scale(std::string title, double top = 1) {
-  return Scale{std::move(title), 0, top}.padded(0.015);
+Scale unit_scale(std::string title, double bottom = 0, double top = 1) {
+  return Scale{std::move(title), bottom, top}.padded(0.015);
 }
 
 std::string ranking_figures(std::vector<Series>& all, const std::string& caption,
@@ -61,20 +61,23 @@ std::string ranking_figures(std::vector<Series>& all, const std::string& caption
 
 std::string calibration_figure(const Texts& classes, const std::vector<Series>& all) {
   std::vector<std::vector<CalibrationBin>> bins;
+  double bottom = 1;
   double top = 0;
   for (const Series& one : all) {
     for (const CalibrationBin& bin : bins.emplace_back(calibrate(*one.sample))) {
+      bottom = std::min({bottom, bin.predicted, bin.lower});
       top = std::max({top, bin.predicted, bin.upper});
     }
   }
-  // A rare class would otherwise sit in a corner.
+  // A rare class, or a sure model, would otherwise sit in a corner.
+  bottom = bottom > 0.5 ? 1 - 1.05 * (1 - bottom) : 0;
   top = top < 0.5 ? 1.05 * top : 1;
   const bool two = classes.size() == 2;
   Chart chart(unit_scale(two ? "Predicted probability of " + classes[1]
                              : "Probability of the predicted class",
-                         top),
-              unit_scale(two ? "Observed share" : "Share that is right", top));
-  chart.line({{0, 0}, {top, top}}, "soft dash thin");
+                         bottom, top),
+              unit_scale(two ? "Observed share" : "Share that is right", bottom, top));
+  chart.line({{bottom, bottom}, {top, top}}, "soft dash thin");
   std::vector<Key> legend;
   for (std::size_t at = 0; at < all.size(); ++at) {
     Points points;

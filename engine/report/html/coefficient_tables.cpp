@@ -1,12 +1,13 @@
-// Coefficients as a table, with a forest plot in one of its columns.
+// Coefficients as tables, with a forest plot in one of the columns.
 #include <fmt/core.h>
-#include <ogive/inference.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "engine/report/html/figures.h"
+#include "engine/report/inference_sections.h"
 #include "engine/report/model_traits.h"
+#include "engine/workflow/explanation.h"
 
 namespace ogive::html {
 namespace {
@@ -15,37 +16,28 @@ namespace {
 constexpr Index kMostRows = 1000;
 constexpr Index kMostTerms = 50;
 constexpr Index kMostOutputs = 100;
-constexpr Index kMostOpenRows = 60;
+constexpr std::size_t kMostOpenRows = 72;
 
-struct Source {
-  const Coefficients& coefficients;
-  Texts names;
-  Vector units;
-  /// Null without errors.
-  const Inference* inference;
-  double level;
-  bool intercept;
-  bool odds;
+// A grid whose last rows are those of the bars.
+struct Forest {
+  Grid grid = {};
+  std::vector<TermEstimate> bars = {};
 
-  [[nodiscard]] TermEstimate term(Index output, Index column) const {
-    const double none = std::nan("");
-    return {column == kIntercept ? coefficients.intercepts[output]
-                                 : coefficients.weights[output * coefficients.columns() + column],
-            none,
-            none,
-            none,
-            none,
-            none};
+  void add(TermEstimate term, double unit) {
+    for (double* value : {&term.estimate, &term.lower, &term.upper}) *value *= unit;
+    bars.push_back(term);
   }
 };
 
-// In their own order if all fit, and otherwise from the largest effect.
-std::vector<Index> terms_to_show(const Source& source, Index output, Index most) {
-  const Index columns = source.coefficients.columns();
-  const double* weights = source.coefficients.weights.data() + output * columns;
+// In their own order if all fit, and otherwise from the largest effect in any of the rows.
+std::vector<Index> terms_to_show(ConstSpan weights, const Vector& units, Index most) {
+  const Index columns = std::ssize(units);
   std::vector<std::pair<double, Index>> best;
   for (Index term = 0; term < columns; ++term) {
-    const std::pair entry(columns > most ? -std::abs(weights[term] * source.units[term]) : 0, term);
+    std::pair entry(0.0, term);
+    for (Index at = term; at < std::ssize(weights) && columns > most; at += columns) {
+      entry.first = std::min(entry.first, -std::abs(weights[at] * units[term]));
+    }
     if (std::ssize(best) == most && entry >= best.back()) continue;
     if (std::ssize(best) == most) best.pop_back();
     best.insert(std::ranges::upper_bound(best, entry), entry);
@@ -55,87 +47,91 @@ std::vector<Index> terms_to_show(const Source& source, Index output, Index most)
   return terms;
 }
 
+std::vector<Forest> with_errors(const TrainedModel& model, const Vector& units, Index most) {
+  const Inference& inference = required_errors(model);
+  const std::vector<Index> terms = terms_to_show(inference.estimates.weights, units, most);
+  std::vector<Forest> forests;
+  Index output = 0;
+  for (Grid& grid : estimate_grids(model, terms)) {
+    if (output == reference_class(model)) ++output;
+    Forest& forest = forests.emplace_back(Forest{std::move(grid)});
+    for (const Index term : terms) {
+      forest.add(inference.term(output, term, model.options.level.value_or(kUsualLevel)),
+                 units[term]);
+    }
+    if (++output >= kMostOutputs) break;
+  }
+  return forests;
+}
+
+std::vector<Forest> without_errors(const TrainedModel& model, const Coefficients& coefficients,
+                                   const Texts& terms, const Vector& units, Index most) {
+  const Texts names = model.output_names();
+  const bool odds = has_odds_ratios(model);
+  std::vector<Forest> forests(std::min(coefficients.outputs(), kMostOutputs));
+  for (Index output = 0; output < std::ssize(forests); ++output) {
+    Grid& grid = forests[output].grid;
+    if (!model.classes.empty()) {
+      grid.title = odds ? "Log-odds of " + names.back() : "Score of " + names[output];
+    } else if (names.size() > 1) {
+      grid.title = "Target " + names[output];
+    }
+    const auto add = [&](Texts row, std::string ratio) {
+      if (odds) row.push_back(std::move(ratio));
+      grid.rows.push_back(std::move(row));
+    };
+    add({"Term", "Estimate"}, "Odds ratio");
+    const double intercept = coefficients.intercepts[output];
+    if (model.options.intercept)
+      add({"(intercept)", figure(intercept)}, figure(std::exp(intercept)));
+    const auto weights =
+        ConstSpan(coefficients.weights).subspan(output * units.size(), units.size());
+    for (const Index term : terms_to_show(weights, units, most)) {
+      add({terms[term], figure(weights[term])}, figure(std::exp(weights[term])));
+      forests[output].add({.estimate = weights[term], .lower = NAN, .upper = NAN}, units[term]);
+    }
+  }
+  return forests;
+}
+
 std::string place(const Scale& scale, double value) {
   return fmt::format("\"{:.1f}%\"", 100 * std::clamp(scale.share(value), 0.0, 1.0));
 }
 
-std::string bar_of(const Scale& scale, const TermEstimate& term, double unit) {
-  std::string svg =
-      fmt::format("<svg aria-hidden=true><line class=\"line soft thin\" x1={0} x2={0} y2=29 />",
-                  place(scale, 0));
+std::string bar_of(const Scale& scale, const TermEstimate& term) {
+  std::string marks =
+      fmt::format("<line class=\"line soft thin\" x1={0} x2={0} y2=29 />", place(scale, 0));
   const bool spans = std::isfinite(term.lower) && std::isfinite(term.upper);
   const char* style = spans && term.lower <= 0 && term.upper >= 0 ? "soft" : "c0";
   if (spans) {
-    svg += fmt::format("<line class=\"line {}\" x1={} x2={} y1=14 y2=14 />", style,
-                       place(scale, term.lower * unit), place(scale, term.upper * unit));
+    marks += fmt::format("<line class=\"line {}\" x1={} x2={} y1=14 y2=14 />", style,
+                         place(scale, term.lower), place(scale, term.upper));
   }
-  return svg + fmt::format("<circle class={} cx={} cy=14 r=3.5 /></svg>", style,
-                           place(scale, term.estimate * unit));
+  if (!std::isfinite(term.estimate)) return marks;
+  return marks +
+         fmt::format("<circle class={} cx={} cy=14 r=3.5 />", style, place(scale, term.estimate));
 }
 
-std::string short_figure(double value) {
-  return std::isnan(value) ? "-" : fmt::format("{:.4g}", value + 0.0);
-}
-
-std::string cells_of(const Source& source, const TermEstimate& term) {
-  std::string html = "<td>" + short_figure(term.estimate);
-  if (source.inference != nullptr) {
-    html += fmt::format("<td>{}<td>{}<td>{}", short_figure(term.standard_error),
-                        short_figure(term.lower), short_figure(term.upper));
-    if (!source.inference->posterior) {
-      html += "<td>" + (term.p_value < 1e-16       ? "&lt;1e-16"
-                        : std::isnan(term.p_value) ? "-"
-                                                   : fmt::format("{:.2g}", term.p_value));
+Scale scale_of(std::span<const Forest> forests) {
+  Scale scale{"", 0, 0};
+  for (const Forest& forest : forests) {
+    for (const TermEstimate& term : forest.bars) {
+      for (const double value : {term.estimate, term.lower, term.upper}) scale.include(value);
     }
   }
-  return html + (source.odds ? "<td>" + short_figure(std::exp(term.estimate)) : "") + '\n';
+  return scale.padded();
 }
 
-std::string table_of(const Source& source, Index output, Index most) {
-  const std::vector<Index> terms = terms_to_show(source, output, most);
-  Scale scale{"", 0, 0};
-  for (const Index column : terms) {
-    const TermEstimate term = source.term(output, column);
-    for (const double value : {term.estimate, term.lower, term.upper})
-      scale.include(value * source.units[column]);
+std::string table_of(const Forest& forest, const Scale& scale, const char* heading) {
+  Texts drawings(forest.grid.rows.size() - forest.bars.size());
+  for (const TermEstimate& term : forest.bars) drawings.push_back(bar_of(scale, term));
+  for (const Tick& tick : scale.ticks(5)) {
+    drawings[0] += fmt::format("<text x={} y=12>{}</text>", place(scale, tick.value), tick.label);
   }
-  scale = scale.padded();
-  std::string html =
-      "<div class=scroll><table class=forest><thead><tr><th>Term<th class=bar><svg "
-      "aria-hidden=true text-anchor=middle>";
-  for (const Tick& tick : terms.empty() ? std::vector<Tick>() : scale.ticks(5)) {
-    html += fmt::format("<text x={} y=22>{}</text>", place(scale, tick.value), tick.label);
-  }
-  html += "</svg><th>Estimate";
-  if (source.inference != nullptr) {
-    html += fmt::format(
-        "<th>{}<th>{:g}%<th>{:g}%{}", source.inference->posterior ? "Posterior SD" : "Std. error",
-        50 - 50 * source.level, 50 + 50 * source.level, source.inference->posterior ? "" : "<th>p");
-  }
-  html += source.odds ? "<th>Odds ratio<tbody>" : "<tbody>";
-  if (source.intercept)
-    html += "<tr><th>(intercept)<td>" + cells_of(source, source.term(output, kIntercept));
-  for (const Index column : terms) {
-    const TermEstimate term = source.term(output, column);
-    html += fmt::format("<tr><th>{}<td class=bar>{}{}", escaped_name(source.names[column]),
-                        bar_of(scale, term, source.units[column]), cells_of(source, term));
-  }
-  return html + "</table></div>";
-}
-
-std::string caption_of(const Source& source, bool scaled, Index most) {
-  std::string text = scaled
-                         ? "The figures are in the data's units. The dots show the effect of one "
-                           "standard deviation of a number, or of having a level or a word. "
-                         : "The figures and the dots are in the data's units. ";
-  if (source.inference != nullptr) {
-    text +=
-        fmt::format("The bars are {:g}% {} intervals, grey where they include 0. ",
-                    100 * source.level, source.inference->posterior ? "credible" : "confidence");
-  }
-  if (source.coefficients.columns() <= most) return text;
-  return text + fmt::format("These are the {} largest effects among {} terms.", most,
-                            grouped(source.coefficients.columns()));
+  for (std::string& one : drawings)
+    one = fmt::format("<svg aria-hidden=true text-anchor=middle>{}</svg>", one);
+  drawings[0].insert(0, heading);
+  return "<div>" + html_of(forest.grid, forest.bars.empty() ? Texts() : drawings) + "</div>";
 }
 
 }  // namespace
@@ -155,44 +151,51 @@ Vector effect_units(const TrainedModel& model, const Census& census, Index slots
 
 std::string coefficient_tables(const TrainedModel& model, const Census& census) {
   // A regression's weights may be too many to copy.
-  const bool bayes = model.predictor->bayes() != nullptr;
   const Coefficients* coefficients = model.predictor->coefficients();
   const std::optional<NamedWeights> named =
       coefficients == nullptr ? named_weights(model) : std::nullopt;
   if (named) coefficients = &named->coefficients;
   if (coefficients == nullptr) return "";
-  const Source source{*coefficients,
-                      named ? named->terms : model.term_names(),
-                      effect_units(model, census, coefficients->columns()),
-                      nullptr,
-                      model.options.level.value_or(kUsualLevel),
-                      model.options.intercept,
-                      model.classes.size() == 2 && !bayes};
+  const Vector units = effect_units(model, census, coefficients->columns());
+  const Index most =
+      std::min(kMostTerms, kMostRows / std::min(coefficients->outputs(), kMostOutputs));
+  const Inference* inference = errors_of(model);
+  const std::vector<Forest> forests =
+      inference != nullptr ? with_errors(model, units, most)
+                           : without_errors(model, *coefficients,
+                                            named ? named->terms : model.term_names(), units, most);
 
-  const Texts names = model.output_names();
-  const Index outputs = std::min(coefficients->outputs(), kMostOutputs);
-  const Index most = std::min(kMostTerms, kMostRows / outputs);
-  const Index rows = std::min(most, coefficients->columns()) + 1;
-  std::string html = note(caption_of(source, !census.deviations.empty(), most));
-  std::string later;
-  for (Index output = 0; output < outputs; ++output) {
-    const std::string title = model.classes.empty()
-                                  ? (model.encoder || outputs > 1 ? names[output] : "Target")
-                              : outputs == 1 ? "Log-odds of " + names.back()
-                                             : "Score of " + names[output];
-    const auto weights = ConstSpan(coefficients->weights)
-                             .subspan(output * coefficients->columns(), coefficients->columns());
-    const bool reference = model.classes.size() > 2 && coefficients->intercepts[output] == 0 &&
-                           std::ranges::all_of(weights, [](double weight) { return weight == 0; });
-    (output == 0 || (output + 1) * rows <= kMostOpenRows ? html : later) +=
-        "<h3>" + escaped_name(title) + "</h3>" +
-        (reference ? note("Every weight is 0, so the other classes' scores are their log-odds "
-                          "against this one.")
-                   : table_of(source, output, most));
+  const bool scaled = !census.deviations.empty();
+  std::string caption =
+      scaled ? "The figures are in the data's units. An effect is that of one standard "
+               "deviation of a number, or of having a level or a word. "
+             : "";
+  if (inference != nullptr) {
+    caption += fmt::format("The bars are the {} intervals, grey where they include 0. ",
+                           inference->posterior ? "credible" : "confidence");
   }
-  if (outputs < coefficients->outputs())
-    later += note(fmt::format("These are the first {} of {}.", outputs, coefficients->outputs()));
-  return html + folded(model.classes.empty() ? "The other targets" : "The other classes", later);
+  if (coefficients->columns() > most) {
+    caption += fmt::format("These are the {} largest among {} terms. ", most,
+                           grouped(coefficients->columns()));
+  }
+  if (coefficients->outputs() > kMostOutputs)
+    caption += fmt::format("There are tables for the first {}.", kMostOutputs);
+  std::string open;
+  std::string closed;
+  // Classes' scores share a unit, and targets do not.
+  const Scale shared = scale_of(forests);
+  for (std::size_t at = 0; at < forests.size(); ++at) {
+    const bool fits = at == 0 || (at + 1) * forests[at].grid.rows.size() <= kMostOpenRows;
+    const Scale scale = model.classes.empty() ? scale_of({&forests[at], 1}) : shared;
+    (fits ? open : closed) += table_of(forests[at], scale, scaled ? "Effect" : "Weight");
+  }
+  const auto abreast = [](const std::string& html) {
+    return html.empty() ? html : "<div class=abreast>" + html + "</div>";
+  };
+  return note(caption) + abreast(open) +
+         folded(model.classes.empty() ? "The other targets" : "The other classes",
+                abreast(closed)) +
+         html_of(tests_grid(model));
 }
 
 }  // namespace ogive::html

@@ -31,6 +31,31 @@ void add_fold(const std::string& name, const TrainedModel& model, const Dataset&
   all.complete = sample.complete;
 }
 
+std::string loss_figure(const ModelComparison& comparison) {
+  std::vector<const ModelRun*> runs;
+  Scale x{"Held-out " + loss_name(*comparison.runs.front().model)};
+  for (const ModelRun& run : comparison.runs) {
+    if (!run.model) continue;
+    runs.push_back(&run);
+    x.include(run.held_out.loss - run.held_out.standard_error);
+    x.include(run.held_out.loss + run.held_out.standard_error);
+  }
+  const auto count = static_cast<double>(runs.size());
+  Chart chart(x.padded(),
+              {.title = "Model", .low = -0.5, .high = count - 0.5, .levels = Texts(runs.size())});
+  std::vector<Key> legend;
+  for (const ModelRun* run : runs) {
+    const HeldOut& found = run->held_out;
+    const double y = count - 1 - static_cast<double>(legend.size());
+    const Key& key = legend.emplace_back(Key{series_style(std::ssize(legend)), run->name});
+    chart.line({{found.loss - found.standard_error, y}, {found.loss + found.standard_error, y}},
+               key.style, key.text);
+    chart.dot({found.loss, y}, key.style, key.text);
+  }
+  return figure_of("Loss", chart.svg("Each model's held-out loss"), legend,
+                   "Over all folds, ± one standard error. Lower is better.");
+}
+
 Section held_out_figures(const ModelComparison& comparison, std::vector<NamedSample> models,
                          const Executor& executor) {
   std::erase_if(models, [&](const NamedSample& one) {
@@ -44,7 +69,8 @@ Section held_out_figures(const ModelComparison& comparison, std::vector<NamedSam
           note(fmt::format("On {} rows, each predicted by the fit that did not see it.",
                            all ? "all" : "a random sample of the")) +
               (first.classes.empty() ? residual_galleries(first, models[0].sample)
-                                     : gallery(class_figures(first.classes, models, executor)))};
+                                     : gallery(loss_figure(comparison) +
+                                               class_figures(first.classes, models, executor)))};
 }
 
 Section surfaces(const ModelComparison& comparison, const Survey& found) {

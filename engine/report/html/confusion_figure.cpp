@@ -12,6 +12,7 @@ namespace {
 
 constexpr Index kMostTableClasses = 12;
 constexpr Index kMostMapClasses = 200;
+constexpr Index kMostNamedClasses = 32;
 constexpr Index kShades = 8;
 constexpr Index kMostMistakes = 10;
 
@@ -41,19 +42,32 @@ std::string heat_table(const Grid& grid, const Vector& shares) {
   return html + "</table></div>";
 }
 
-std::string heat_map(const Vector& shares, Index classes) {
+std::string heat_map(const Vector& shares, const Texts& names) {
+  const Index classes = std::ssize(names);
   Texts paths(kShades + 1);
   for (Index at = 0; at < classes * classes; ++at) {
     const auto shade = static_cast<Index>(std::round(kShades * std::sqrt(shares[at])));
     if (shade > 0) paths[shade] += fmt::format("M{},{}h1v1h-1z", at % classes, at / classes);
   }
-  std::string html = fmt::format(
-      R"(<svg viewBox="0 0 {0} {0}" role=img aria-label="Confusion matrix" class=map>)", classes);
-  for (Index shade = 1; shade <= kShades; ++shade) {
-    html += fmt::format(R"(<path class="area c0" opacity="{}" d="{}"/>)",
-                        static_cast<double>(shade) / kShades, paths[shade]);
+  std::string labels;
+  std::size_t longest = 0;
+  const double side = 280 / static_cast<double>(classes);
+  for (Index k = 0; k < classes && classes <= kMostNamedClasses; ++k) {
+    longest = std::max(longest, std::min<std::size_t>(names[k].size(), 12));
+    labels += fmt::format(
+        R"svg(<text x=-4 y={0:.1f} text-anchor=end>{1}</text><text x=4 y={0:.1f} transform="rotate(-90)">{1}</text>)svg",
+        (static_cast<double>(k) + 0.5) * side + 3.5, escaped(names[k], 12));
   }
-  return html + "</svg>";
+  std::string cells;
+  for (Index shade = 1; shade <= kShades; ++shade) {
+    cells += fmt::format(R"(<path class="area c0" opacity="{}" d="{}"/>)",
+                         static_cast<double>(shade) / kShades, paths[shade]);
+  }
+  const std::size_t margin = 8 + 6 * longest;
+  return fmt::format(
+      R"svg(<svg viewBox="-{0} -{0} {1} {1}" role=img aria-label="Confusion matrix" class=map>
+<g transform="scale({2})">{3}</g><path class=frame d="M0,0h280v280H0z"/>{4}</svg>)svg",
+      margin, margin + 281, side, cells, labels);
 }
 
 Grid commonest_mistakes(const Texts& names, const Vector& cells, const Vector& shares) {
@@ -93,10 +107,10 @@ std::string confusion_figure(const TrainedModel& model, const ClassificationMetr
   const std::string mistakes = html_of(commonest_mistakes(model.classes, shown.confusion, shares));
   return (classes > kMostMapClasses
               ? ""
-              : figure_of("Confusion matrix", heat_map(shares, classes), {},
+              : figure_of("Confusion matrix", heat_map(shares, model.classes), {},
                           "A row for each actual class, and a column for each predicted one. " +
                               caption)) +
-         "<figure>" + mistakes + "</figure>";
+         "<figure><div>" + mistakes + "</div></figure>";
 }
 
 }  // namespace ogive::html

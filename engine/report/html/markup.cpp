@@ -26,10 +26,11 @@ std::string shortened(const std::string& text, std::size_t most) {
   return text.substr(0, starts[most - tail - 1]) + "…" + text.substr(starts[starts.size() - tail]);
 }
 
-std::string row_of(const Grid& grid, std::size_t row, std::size_t width) {
+std::string row_of(const Grid& grid, const Texts& drawings, std::size_t row, std::size_t width) {
   const Texts& cells = grid.rows[row];
   const char* tag = row == 0 ? "th" : "td";
   std::string html = "<tr><th>" + escaped_name(cells.front());
+  if (!drawings.empty()) html += fmt::format("<{} class=bar>{}", tag, drawings[row]);
   for (std::size_t at = 1; at < width; ++at) {
     html += fmt::format("<{}>{}", tag, at < cells.size() ? escaped_name(cells[at]) : "");
   }
@@ -53,14 +54,14 @@ std::string escaped(std::string_view text, std::size_t most) {
   return html;
 }
 
-std::string html_of(const Grid& grid) {
+std::string html_of(const Grid& grid, const Texts& drawings) {
   if (grid.rows.empty()) return note(grid.footnote);
   std::size_t width = 0;
   for (const Texts& row : grid.rows) width = std::max(width, row.size());
-  std::string html = grid.title.empty() ? "" : "<h3>" + escaped(grid.title) + "</h3>";
-  html += "<div class=scroll><table><thead>" + row_of(grid, 0, width) + "<tbody>";
+  std::string html = grid.title.empty() ? "" : "<h3>" + escaped(grid.title, 160) + "</h3>";
+  html += "<div class=scroll><table><thead>" + row_of(grid, drawings, 0, width) + "<tbody>";
   const std::size_t shown = std::min(grid.rows.size(), kMostRows + 1);
-  for (std::size_t row = 1; row < shown; ++row) html += row_of(grid, row, width);
+  for (std::size_t row = 1; row < shown; ++row) html += row_of(grid, drawings, row, width);
   html += "</table></div>";
   if (shown < grid.rows.size()) {
     html += note(fmt::format("These are the first {} of {}.", kMostRows, grid.rows.size() - 1));

@@ -14,7 +14,8 @@ std::string escaped(std::string_view text, std::size_t most = 2000);
 /// The same for a name, which must not crowd out what is beside it.
 inline std::string escaped_name(std::string_view name) { return escaped(name, 64); }
 
-std::string html_of(const Grid& grid);
+/// `drawings` is markup for each row, which goes after its first cell.
+std::string html_of(const Grid& grid, const Texts& drawings = {});
 std::string html_of(const Facts& facts);
 std::string note(std::string_view text);
 /// Closed until it is clicked.

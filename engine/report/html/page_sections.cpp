@@ -91,6 +91,8 @@ Section surface_section(const TrainedModel& model, const Survey& found,
 }
 
 Section summary_section(const TrainedModel* model, Facts facts, const ReportOptions& options) {
+  // The warning says why a fit did not converge.
+  std::erase_if(facts, [](const Fact& fact) { return fact.heading.empty(); });
   if (!options.test_name.empty()) facts.insert(facts.begin(), {"Test data", options.test_name});
   if (!options.data_name.empty()) facts.insert(facts.begin(), {"Data", options.data_name});
   const bool failed = model != nullptr && model->summary && !model->summary->converged();

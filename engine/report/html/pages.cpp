@@ -1,13 +1,16 @@
 #include <fmt/core.h>
 #include <ogive/errors.h>
 #include <ogive/html_report.h>
+#include <ogive/predict.h>
 
 #include <algorithm>
 #include <cctype>
 
 #include "engine/io/output_file.h"
 #include "engine/report/html/page_sections.h"
+#include "engine/report/inference_sections.h"
 #include "engine/report/sections.h"
+#include "engine/workflow/family.h"
 
 namespace ogive {
 namespace {
@@ -42,7 +45,7 @@ std::string model_page(const Training& training, const EncodedTable& rows,
   return page(
       title_of(family_title(model), options),
       {summary_section(&model, std::move(facts), options),
-       {"Metrics", assessed.metrics_table + (tuned ? "" : folds)},
+       {"Metrics", assessed.metrics_table + html_of(goodness_grid(model)) + (tuned ? "" : folds)},
        {"Coefficients", coefficient_tables(model, found.census)},
        {"Class parameters", html_of(bayes_section(model))},
        assessed.predictions,
@@ -75,7 +78,9 @@ std::string training_html(const Training& training, const EncodedTable& rows,
 
 std::string evaluation_html(const TrainedModel& model, const Evaluation& evaluation,
                             const EncodedTable& rows, const ReportOptions& options) {
-  return model_page({model}, rows, options, evaluation, evaluation_facts(model, evaluation.notes));
+  Facts facts = evaluation_facts(model, evaluation.notes);
+  for (Fact& fact : inference_facts(model)) facts.push_back(std::move(fact));
+  return model_page({model}, rows, options, evaluation, std::move(facts));
 }
 
 bool add_cheap_path(Training& training, const TrainingData& data, TrainOptions options) {
@@ -95,15 +100,17 @@ bool add_cheap_path(Training& training, const TrainingData& data, TrainOptions o
   options.model.errors = StandardErrors::none;
   options.model.level.reset();
   options.solver = {.max_iterations = kCheapIterations, .runtime = runtime};
-  options.checkpoint.clear();
   options.tuning = {.path = true, .c_count = kCheapFits};
-  for (const HeldOut& tried : training.held_out) {
-    if (training.held_out.size() > 1 && training.held_out.size() <= 2 * kCheapFits)
-      options.tuning.c_values.push_back(*tried.c);
+  if (const Index tried = std::ssize(training.held_out); tried > 1 && tried <= 2 * kCheapFits) {
+    options.tuning.c_count.reset();
+    for (const HeldOut& one : training.held_out) options.tuning.c_values.push_back(*one.c);
   }
-  if (!options.tuning.c_values.empty()) options.tuning.c_count.reset();
-  training.path = train(data, options).path;
-  std::erase_if(training.path, [](const TrainedModel& fit) { return !fit.summary->converged(); });
+  options.warm_start.reset();
+  for (TrainedModel& fit : fit_family(data, options).path) {
+    if (!fit.summary->converged()) continue;
+    fit.training_metrics = evaluate(fit, data.rows, runtime, /*detailed=*/false);
+    training.path.push_back(std::move(fit));
+  }
   return true;
 }
 

@@ -75,7 +75,7 @@ std::string weights_figure(const Training& training, const Census& census) {
   }
   return figure_of(
       "Weights", chart.svg("Each weight against C"), legend,
-      fmt::format("{} on the scale of the coefficients' dots. The dashed rule is the model's C.",
+      fmt::format("{} as under Coefficients. The dashed rule is the model's C.",
                   count < std::ssize(weights) ? fmt::format("The {} largest effects,", count)
                                               : "Effects are"));
 }
@@ -121,7 +121,7 @@ std::string loss_figure(const Training& training, const std::optional<Evaluation
   draw(held_out, {"c2", "Cross-validation, ± one standard error"});
   if (legend.empty()) return "";
   return figure_of("Loss", chart.svg("The loss against C"), legend,
-                   fmt::format("The dashed rule is the model's C, {:.4g}.", c_of(training.model)));
+                   fmt::format("The dashed rule is the model's C = {:.4g}.", c_of(training.model)));
 }
 
 }  // namespace

@@ -30,16 +30,19 @@ dt,.note,figcaption,small{color:var(--soft)}dd{margin:0}
 .note,figcaption{font-size:.85em;margin:6px 0}
 .warn{border-left:4px solid var(--warn);padding:6px 12px;background:var(--faint)}
 summary{cursor:pointer;color:var(--c0);margin:8px 0;font-size:.9em}
-.scroll{overflow-x:auto;margin-bottom:10px}
+.scroll{overflow-x:auto;margin-bottom:10px;background:linear-gradient(var(--page) 0 0) 100%/16px 100%
+no-repeat local,linear-gradient(90deg,transparent,var(--rule)) 100%/14px 100% no-repeat}
 table{border-collapse:collapse;font-size:.9em;font-variant-numeric:tabular-nums}
-th,td{padding:4px 10px;text-align:right;white-space:nowrap;border-bottom:1px solid var(--faint)}
-th{font-weight:400}.forest tbody th,.heat th{white-space:normal;overflow-wrap:break-word}
+th,td{padding:4px 8px;text-align:right;white-space:nowrap;border-bottom:1px solid var(--faint)}
+th{font-weight:400}.heat th{white-space:normal;overflow-wrap:break-word}
 thead th{color:var(--soft);border-color:var(--rule);vertical-align:bottom}
 tr>:first-child{text-align:left;padding-left:0}
 .remark{text-align:left;color:var(--soft)}td.remark{white-space:normal;min-width:14em}
 td.remark:empty{min-width:0}
-.forest .bar{width:330px;min-width:170px;padding:0 14px}
-.forest svg{width:100%;height:28px;overflow:visible}
+.bar{width:260px;min-width:150px;padding:0 14px;text-align:center}
+.bar svg{width:100%;height:28px;overflow:visible}th.bar svg{height:17px}
+.abreast{display:flex;flex-wrap:wrap;gap:0 48px}.abreast>div{max-width:100%}
+@media (max-width:600px){body{font-size:14px}th,td{padding:4px 5px}.bar{min-width:124px;padding:0 10px}}
 .heat{width:100%}.heat td,.heat thead th+th{text-align:center;padding:6px 4px}
 .heat td{background:rgba(47,129,224,var(--a));border:2px solid var(--page)}
 .heat small{display:block;color:inherit;opacity:.75}.few{table-layout:fixed}.few td{padding:26px 4px}
@@ -55,7 +58,7 @@ border-top:4px solid var(--c);vertical-align:middle}.legend .dash{border-top:3px
 .legend .dot{width:10px;height:10px;border:0;border-radius:50%;background:var(--c)}
 svg{display:block}text{fill:var(--soft);font-size:10px}text.title{fill:var(--ink);font-size:10.5px}
 text.tag{fill:var(--ink);font-size:9px;stroke:var(--page);stroke-width:2.5;paint-order:stroke}
-.map{max-width:360px;border:1px solid var(--rule)}
+.map{max-width:400px}
 .grid{stroke:var(--faint)}.frame{fill:none;stroke:var(--rule)}
 .line{fill:none;stroke:var(--c);stroke-width:1.7;stroke-linejoin:round}
 .dash{stroke-dasharray:4 3}.thin{stroke-width:.9}.dim{stroke-width:.7;opacity:.4}

@@ -178,7 +178,7 @@ std::string surface_caption(const TrainedModel& model, const Plane& plane) {
   }
   return "The line is the decision boundary. Shading deepens where a class's probability passes "
          "0.6, 0.7, 0.8 and 0.9. " +
-         plane.caption;
+         std::string(plane.legend.empty() ? "The colours repeat. " : "") + plane.caption;
 }
 
 }  // namespace ogive::html
