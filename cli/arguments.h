@@ -43,7 +43,7 @@ Argument argument_for(std::string_view name, std::string_view help, Field& field
     if (field != Field(false)) argument.names += fmt::format(",!--no-{}", name);
     argument.set = [&field](const std::string& text) { field = text == "true"; };
   } else {
-    argument.placeholder = placeholder_for<Value>();
+    argument.placeholder = name == "memory" ? "SIZE" : placeholder_for<Value>();
     if (argument.placeholder.ends_with("...")) argument.kind = Argument::Kind::repeated;
     argument.set = [name, &field](const std::string& text) { set_option(name, text, field); };
   }

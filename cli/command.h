@@ -45,6 +45,7 @@ Command predict_command();
 Command evaluate_command();
 Command summary_command();
 Command compare_command();
+Command convert_command();
 Command export_command();
 Command estimate_command();
 /// `commands` must outlive it, and may come to hold it.

@@ -50,7 +50,7 @@ Status run_models(Arguments& arguments) {
   OutputFile output("-");
   Progress progress;
   progress.begin("Reading");
-  const Table table = arguments.read_cells();
+  const StoredTable table = arguments.store();
   progress.begin("Comparing");
   ReportArguments& report = arguments.report;
   const ReportedComparison result =

@@ -32,7 +32,7 @@ Status fail(bool silent) {
 Status run(int count, const char* const* words) {
   std::vector<Command> commands = {train_command(),   predict_command(), evaluate_command(),
                                    summary_command(), compare_command(), estimate_command(),
-                                   export_command()};
+                                   convert_command(), export_command()};
   commands.push_back(completion_command(commands));
   const Command* command = parse(commands, count, words);
   return command != nullptr ? command->run() : Status::done;

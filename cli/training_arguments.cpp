@@ -33,7 +33,6 @@ void TrainingArguments::add_to(Command& command) {
 
   find(command, "--model").choices = model_names();
   find(command, "--model").usual = options.model.model;
-  find(command, "--memory").placeholder = "SIZE";
   find(command, "--weight").placeholder = "COLUMN";
   // As scikit-learn spells it.
   find(command, "--class-weight").set = [this](const std::string& text) {
@@ -63,10 +62,6 @@ void TrainingArguments::settle() {
     }
   }
   check_data_paths(data, {warm_start.value_or("")});
-}
-
-Table TrainingArguments::read_cells() const {
-  return read_table(data, options.reading_roles(), reading);
 }
 
 StoredTable TrainingArguments::store() const {

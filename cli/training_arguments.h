@@ -18,7 +18,6 @@ struct TrainingArguments {
   void add_to(Command& command);
   /// Completes and checks the options, without reading any file.
   void settle();
-  [[nodiscard]] Table read_cells() const;
   [[nodiscard]] StoredTable store() const;
   /// Loads the warm start, and reads and encodes the data.
   TrainingData read();
