@@ -45,10 +45,10 @@ class DiagonalCurvature final : public Curvature {
     if (problem.intercept && terms_.by_column) fields_ = find_fields(terms_, moments);
     means_ = std::move(moments.sums);
     inverses_ = std::move(moments.squares);
-    const double intercept_l2 = problem.l2.back();
+    const double intercept_l2 = problem.intercept ? problem.l2.back() : 0;
     for (Index k = 0; k < terms_.outputs; ++k) {
       const double total = intercept(means_, k) + intercept_l2;
-      inverses_[terms_.at(k, terms_.columns)] = problem.intercept && total > 0 ? 1 / total : 0;
+      inverses_[terms_.at(k, terms_.columns)] = total > 0 ? 1 / total : 0;
     }
     // With fewer rows than columns, most directions curve far less than the diagonal says.
     const double discount = std::clamp(std::pow(static_cast<double>(problem.data.shape().rows) /
@@ -64,12 +64,16 @@ class DiagonalCurvature final : public Curvature {
       spread =
           (field >= 0 ? 1 : discount) * std::max(spread, kSameSum * squares) + problem.l2[column];
       inverses_[at] = spread > 0 ? 1 / spread : 0;
-      return sum * problem.l2[column] * inverses_[at];
+      return sum * (problem.intercept ? problem.l2[column] : means_[at]) * inverses_[at];
     });
     for (Index at = 0; at < std::ssize(gains_); ++at) {
       const double inverse = intercept(inverses_, at % terms_.outputs);
       const double unexplained = (gains_[at] + intercept_l2) * inverse;
-      gains_[at] = unexplained > kSameSum ? 1 / (unexplained * inverse) : 0;
+      if (problem.intercept) {
+        gains_[at] = unexplained > kSameSum ? 1 / (unexplained * inverse) : 0;
+      } else {
+        gains_[at] = inverse > 0 ? -1 / (inverse + unexplained) : 0;
+      }
     }
   }
 
@@ -85,13 +89,14 @@ class DiagonalCurvature final : public Curvature {
       return means_[at] * step[at];
     });
     const Index outputs = terms_.outputs;
-    const Vector corrections = sum_by_field(false, [&](Index at, Index k, Index, Index field) {
-      const Index slot = (field + 1) * outputs + k;
-      const double change = inverses_[at] * means_[at] * gains_[slot] * overlaps[slot];
-      step[at] += change;
-      return means_[at] * change;
-    });
-    for (Index k = 0; k < outputs; ++k) {
+    const Vector corrections =
+        sum_by_field(!problem_.intercept, [&](Index at, Index k, Index, Index field) {
+          const Index slot = (field + 1) * outputs + k;
+          const double change = inverses_[at] * means_[at] * gains_[slot] * overlaps[slot];
+          step[at] += change;
+          return means_[at] * change;
+        });
+    for (Index k = 0; k < outputs && problem_.intercept; ++k) {
       double& own = step[terms_.at(k, terms_.columns)];
       own *= intercept(inverses_, k);
       for (Index slot = k; slot < std::ssize(overlaps); slot += outputs) {
@@ -164,7 +169,9 @@ class DiagonalCurvature final : public Curvature {
   std::vector<Run> fields_;
   Vector means_;
   Vector inverses_;
-  /// For each field and output, the factor of the rank-one term of the inverse.
+  /// For each field and output, the factor of the rank-one term of the inverse. With no intercept
+  /// to
+  /// take up the columns' means, they make such a term over all the columns.
   Vector gains_;
 };
 

@@ -4,7 +4,8 @@
 //
 // The columns of a one-hot field add up to the intercept's, so only the prior curves their common
 // direction, which a diagonal would miss. A field's block is a diagonal less a matrix of rank one,
-// and is inverted exactly (Sherman and Morrison).
+// and is inverted exactly (Sherman and Morrison). With no intercept, so is the whole: the diagonal
+// plus (sum_i h_i) m m'.
 #pragma once
 
 #include <memory>
