@@ -24,8 +24,8 @@ struct TrainOptions {
   SolverOptions solver = {};
   /// Start from this model's weights. Terms are matched by name.
   std::optional<TrainedModel> warm_start = {};
-  /// A file in which progress is saved, and from which a later run resumes. The caller removes it
-  /// once the model is safe.
+  /// A file in which progress is saved, and from which a later run resumes. It is refused if it
+  /// came from other data or options.
   std::string checkpoint = {};
   /// The least time between two saves.
   double checkpoint_seconds = 10;
