@@ -79,11 +79,10 @@ def test_the_examples_in_the_readme_and_manual_run(ogive, example):
     (ogive.folder / "build").mkdir()
     (ogive.folder / "build/ogive").symlink_to(ogive.path)
     (ogive.folder / "build/example").symlink_to(example)
-    pages = ["command-line", "inference", "report"]
-    for page in ["README.md", *(f"docs/{name}.md" for name in pages)]:
-        blocks = re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
+        blocks = re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL)
         runnable = [block for block in blocks if block.startswith("build/ogive ")]
-        assert runnable
+        assert runnable or page.name not in ("README.md", "command-line.md")
         for block in runnable:
             subprocess.run(
                 ["bash", "-e", "-o", "pipefail", "-c", block], cwd=ogive.folder, check=True

@@ -121,6 +121,22 @@ def test_the_manuals_programs_share_models_with_the_command(
     assert (tmp_path / "model.json").read_text() == (tmp_path / "command.json").read_text()
 
 
+def test_the_manuals_fragments_compile_and_run(prefix, tmp_path):
+    names = "bayes cpp data estimates inference model-file report".split()
+    pages = [ROOT / "README.md", *(ROOT / f"docs/{name}.md" for name in names)]
+    blocks = re.findall(r"```cpp\n(.*?)```", "".join(page.read_text() for page in pages), re.S)
+    body = "".join(f"{{\n{block}}}\n" for block in blocks if "main(" not in block)
+    includes = re.compile(r"^#include.*\n", re.M)
+    given = Path(__file__).with_name("fragments.inc").read_text()
+    program = f"{''.join(includes.findall(body))}{given}int main() {{\n{includes.sub('', body)}}}\n"
+    (tmp_path / "app.cpp").write_text(program)
+    run("c++", "-std=c++20", "app.cpp", "-o", "app", *flags(prefix, "ogive-io"), cwd=tmp_path)
+    for name in ("train.csv", "test.csv", "new.csv"):
+        (tmp_path / name).write_text("age,y,churned\n31,0,no\n45,1,no\n52,0,yes\n38,1,yes\n")
+    run("./app", cwd=tmp_path)
+    assert "Decision boundary" in (tmp_path / "report.html").read_text()
+
+
 def test_each_header_compiles_alone_without_eigen(prefix):
     # The examples compile ogive.h, the one header that includes Eigen, and mpi.h.
     headers = [h for h in (prefix / "include/ogive").iterdir() if h.stem not in ("ogive", "mpi")]

@@ -63,6 +63,7 @@ def test_every_public_name_exists_and_is_documented():
 
 def test_the_examples_run(python, tmp_path):
     subprocess.run([ROOT / "scripts/make-example", tmp_path / "build/example"], check=True)
-    pages = "".join((ROOT / page).read_text() for page in ("README.md", "docs/python.md"))
+    names = ("README.md", "docs/python.md", "docs/inference.md", "docs/report.md")
+    pages = "".join((ROOT / name).read_text() for name in names)
     blocks = re.findall(r"```python\n(.*?)```", pages, re.DOTALL)
     assert python("\n".join(blocks))
