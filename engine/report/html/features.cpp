@@ -63,6 +63,27 @@ std::optional<Index> single_term(const Encoder& encoder, const std::string& name
   return std::nullopt;
 }
 
+Feature find_feature(const Encoder& encoder, const std::string& name) {
+  const auto refuse = [&](std::string_view why) {
+    return OptionError(fmt::format("--plot: {} {}", in_quotes(name), why));
+  };
+  std::optional<Index> term = single_term(encoder, name);
+  if (!term) {
+    if (encoder.encoding().feature_indices) throw refuse("is not the index of a feature");
+    Table table{.has_header = encoder.encoding().has_header};
+    for (const ColumnEncoding& column : encoder.encoding().columns) {
+      table.columns.push_back({column.name});
+    }
+    const auto block = std::ranges::find(encoder.blocks(), table.find(name), &TermBlock::source);
+    if (block == encoder.blocks().end() || block->count == 0) throw refuse("is not a feature");
+    if (!is_one_feature(*block)) throw refuse("is text; name one word of it, as COLUMN:WORD");
+    term = block->first;
+  }
+  Feature feature = feature_at(encoder, *term);
+  if (std::ssize(feature.levels) <= kMostLevels) return feature;
+  throw refuse(fmt::format("has more than the {} levels that an axis can show", kMostLevels));
+}
+
 // For a model without weights: each term's share of variance between classes, summed over levels.
 Vector separations_of(const Census& census) {
   Vector sums(census.starts.size() - 1);
@@ -128,36 +149,23 @@ double Feature::value_in(const MatrixView& x, Index row) const {
   return missing ? std::numeric_limits<double>::quiet_NaN() : value;
 }
 
-Feature find_feature(const Encoder& encoder, const std::string& name) {
-  const auto refuse = [&](std::string_view why) {
-    return OptionError(fmt::format("--plot: {} {}", in_quotes(name), why));
-  };
-  std::optional<Index> term = single_term(encoder, name);
-  if (!term) {
-    if (encoder.encoding().feature_indices) throw refuse("is not the index of a feature");
-    Table table{.has_header = encoder.encoding().has_header};
-    for (const ColumnEncoding& column : encoder.encoding().columns) {
-      table.columns.push_back({column.name});
-    }
-    const auto block = std::ranges::find(encoder.blocks(), table.find(name), &TermBlock::source);
-    if (block == encoder.blocks().end() || block->count == 0) throw refuse("is not a feature");
-    if (!is_one_feature(*block)) throw refuse("is text; name one word of it, as COLUMN:WORD");
-    term = block->first;
-  }
-  Feature feature = feature_at(encoder, *term);
-  if (std::ssize(feature.levels) <= kMostLevels) return feature;
-  throw refuse(fmt::format("has more than the {} levels that an axis can show", kMostLevels));
-}
-
 Feature find_feature(const TrainedModel& model, const std::string& name) {
   return find_feature(encoder_of(model), name);
+}
+
+std::vector<Feature> find_features(const Encoder& encoder, const Texts& names) {
+  std::vector<Feature> features;
+  for (const std::string& name : names) features.push_back(find_feature(encoder, name));
+  if (features.size() == 2 && features[0].first == features[1].first) {
+    throw OptionError("--plot names one feature twice");
+  }
+  return features;
 }
 
 std::vector<Feature> choose_features(const TrainedModel& model, const Census& census,
                                      const Texts& names) {
   const Encoder encoder = encoder_of(model);
-  std::vector<Feature> features;
-  for (const std::string& name : names) features.push_back(find_feature(encoder, name));
+  std::vector<Feature> features = find_features(encoder, names);
   if (!names.empty()) return features;
 
   const Vector strengths = model.predictor->coefficients() != nullptr

@@ -27,8 +27,8 @@ struct Feature {
 };
 
 /// By a column's name or position, or by a word's or a LIBSVM feature's term. Throws `OptionError`.
-Feature find_feature(const Encoder& encoder, const std::string& name);
 Feature find_feature(const TrainedModel& model, const std::string& name);
+std::vector<Feature> find_features(const Encoder& encoder, const Texts& names);
 
 /// Those that are named or else the two strongest, as far as the model has any. Strength is the
 /// variance that a feature gives the scores or, in a model without weights, the share of its own

@@ -8,6 +8,9 @@
 namespace ogive::html {
 namespace {
 
+// Sparse rows this narrow are a table's levels. Wider ones are counts, which are mostly 0.
+constexpr Index kMostMarginalised = 100;
+
 Metrics metrics_of(const TrainedModel& model, const Sample& sample, const RuntimeOptions& runtime) {
   const MatrixView labels = sample.fields(Sample::kFirstLabel, sample.targets);
   const MatrixView predictions =
@@ -16,9 +19,7 @@ Metrics metrics_of(const TrainedModel& model, const Sample& sample, const Runtim
   const MetricOptions options{.row_weights = sample.fields(0, 1),
                               .runtime = {runtime.threads, runtime.executor}};
   if (model.classes.empty()) return regression_metrics(predictions, labels, options);
-  ClassificationMetrics metrics = classification_metrics(predictions, labels, options);
-  if (sample.complete) metrics.rows = sample.source_rows;
-  return metrics;
+  return classification_metrics(predictions, labels, options);
 }
 
 std::string rows_note(const Sample& sample, std::string_view which) {
@@ -50,8 +51,7 @@ Survey survey(const TrainedModel& model, const EncodedTable& rows, const ReportO
   std::vector<Feature> features = choose_features(model, found.census, options.plot);
   found.sample = take_sample(model, data, found.census, features, effort);
   found.plane = lay_out(model, found.sample, std::move(features));
-  // A category cannot be held at 0, and a table's other columns are few enough to marginalise.
-  found.plane.sparse = rows.x.is_sparse() && model.predictor->columns() > 100;
+  found.plane.sparse = rows.x.is_sparse() && model.predictor->columns() > kMostMarginalised;
   return found;
 }
 
@@ -61,10 +61,11 @@ Assessment assess(const TrainedModel& model, const Sample& sample,
   NamedMetrics sets = known_metrics(model, test);
   if (sample.size() == 0) return {html_of(metrics_section(model, sets))};
   const Metrics metrics = test ? test->metrics : metrics_of(model, sample, options.runtime);
-  // A fit's own metrics have no AUC, and one on arrays has none at all.
-  if (!test && sample.complete) sets = {{"Train", metrics}};
-  if (sets.empty()) sets = {{"Train, sampled", metrics}};
   const auto* scores = std::get_if<ClassificationMetrics>(&metrics);
+  // A fit on arrays has no metrics of its own, and no fit has an AUC.
+  if (sets.empty()) sets = {{sample.complete ? "Train" : "Train, sampled", metrics}};
+  if (!test && sample.complete && scores != nullptr)
+    std::get<ClassificationMetrics>(sets[0].second).auc = scores->auc;
   const std::string figures =
       scores == nullptr ? residual_galleries(model, sample)
                         : gallery(class_figures(model, sample, executor) +

@@ -65,10 +65,7 @@ void ReportOptions::validate() const {
 
 void ReportOptions::validate(const Encoder& encoder) const {
   validate();
-  std::vector<Index> firsts;
-  for (const std::string& name : plot) firsts.push_back(find_feature(encoder, name).first);
-  if (firsts.size() == 2 && firsts[0] == firsts[1])
-    throw OptionError("--plot names one feature twice");
+  find_features(encoder, plot);
 }
 
 std::string training_html(const Training& training, const EncodedTable& rows,
