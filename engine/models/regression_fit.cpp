@@ -16,9 +16,10 @@ namespace {
 
 // Features are not checked beforehand, which would cost a pass: a bad one shows in the first.
 Solution minimize_or_explain(const Objective& objective, const Dataset& data, Vector start,
-                             const SolverOptions& options, bool warm, Recall* recall) {
+                             const SolverOptions& options, bool warm, Recall* recall,
+                             bool polish = true) {
   try {
-    return minimize(objective, std::move(start), options, warm, recall);
+    return minimize(objective, std::move(start), options, warm, recall, polish);
   } catch (const InvalidStart&) {
     data.for_each(data.shape().entries_per_row(),
                   [](const Shard& shard) { find_bad_value(shard); });
@@ -117,7 +118,8 @@ Fit<Model> fit(const MatrixView& x, const MatrixView& y, const FitOptions& optio
   };
   if (std::holds_alternative<FirthPrior>(setup.prior())) return explained(fit_firth(setup));
   const std::optional<FewerColumns> fewer = on_fewer_columns(x, setup);
-  if (!fewer) return explained(fit_regression(setup, penalty, data));
+  const bool polish = !inference::will_finish(setup, penalty);
+  if (!fewer) return explained(fit_regression(setup, penalty, data, nullptr, nullptr, polish));
 
   FitOptions fewer_options = options;
   fewer_options.indicator_columns.clear();
@@ -134,14 +136,14 @@ Fit<Model> fit(const MatrixView& x, const MatrixView& y, const FitOptions& optio
 }  // namespace
 
 RegressionFit fit_regression(const RegressionSetup& setup, Penalty penalty, const Dataset& data,
-                             const Vector* warm, Recall* recall) {
+                             const Vector* warm, Recall* recall, bool polish) {
   const regression::RegressionObjective objective = setup.objective(penalty, data);
   std::optional<Vector> given =
       warm != nullptr ? std::optional(*warm) : given_start(setup, objective);
   const bool is_warm = given.has_value();
   Solution solution =
       minimize_or_explain(objective, data, is_warm ? std::move(*given) : setup.cold_start(),
-                          setup.solver(), is_warm, recall);
+                          setup.solver(), is_warm, recall, polish);
   const bool exact = objective.traits().quadratic && solution.summary.converged() &&
                      solution.curvature && solution.curvature->trust.slack == 1;
   const bool direct = exact && penalty.absent();
@@ -151,6 +153,7 @@ RegressionFit fit_regression(const RegressionSetup& setup, Penalty penalty, cons
   if (solution.summary.converged())
     check_rounding(setup, objective, coefficients, solution.summary);
   RegressionFit fit{std::move(solution.x), std::move(coefficients), std::move(solution.summary)};
+  fit.unpolished = !polish;
   if (exact && !objective.non_smooth() &&
       setup.options().inference.errors != StandardErrors::none) {
     fit.hessian = inference::factor_of(*solution.curvature);

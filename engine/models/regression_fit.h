@@ -16,11 +16,14 @@ struct RegressionFit {
   Summary summary;
   /// The factor of a least-squares Hessian, kept where the solver made it and errors are wanted.
   std::optional<TriangularFactor> hessian = {};
+  /// Whether the solver was told not to go on to full precision.
+  bool unpolished = false;
 };
 
 /// Starts from `warm` if that is given. Throws `InputError` for a feature that cannot be used.
 RegressionFit fit_regression(const RegressionSetup& setup, Penalty penalty, const Dataset& data,
-                             const Vector* warm = nullptr, Recall* recall = nullptr);
+                             const Vector* warm = nullptr, Recall* recall = nullptr,
+                             bool polish = true);
 
 template <class Model>
 constexpr RegressionSetup::Kind kind_of() {

@@ -94,7 +94,7 @@ void Run::start(Request curvature) {
 }
 
 Solution minimize(const Objective& objective, Vector start, const SolverOptions& options, bool warm,
-                  Recall* recall) {
+                  Recall* recall, bool polish) {
   options.validate();
   const bool automatic = options.solver == Solver::automatic;
   const Method& method = method_of(automatic ? automatic_choice(objective) : options.solver);
@@ -107,6 +107,7 @@ Solution minimize(const Objective& objective, Vector start, const SolverOptions&
           {std::move(start), 0, {}},
           warm,
           recall};
+  if (!polish) run.monitor.forgo_polishing();
   if (run.monitor.resume(run.point.x)) run.warm = true;
   try {
     method.run(run);

@@ -23,8 +23,8 @@ class InvalidStart : public InputError {
 
 /// Throws `OptionError` for a solver that does not suit the objective, and `InvalidStart`.
 /// `options.random_start` is for the caller to honour. A `warm` start is taken to be near the
-/// optimum.
+/// optimum. Without `polish`, see `Monitor::forgo_polishing`.
 Solution minimize(const Objective& objective, Vector start, const SolverOptions& options,
-                  bool warm = false, Recall* recall = nullptr);
+                  bool warm = false, Recall* recall = nullptr, bool polish = true);
 
 }  // namespace ogive

@@ -67,6 +67,11 @@ Bookmark::Effort Monitor::effort() const {
   return {std::max<Index>(iterations_, 0), objective_.passes() - first_passes_};
 }
 
+void Monitor::forgo_polishing() {
+  polish_until_ = 0;
+  hands_over_ = true;
+}
+
 double Monitor::seconds() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
 }
@@ -128,7 +133,7 @@ bool Monitor::conclude(Point& point, const Estimate& estimate, const Verdict& ve
     stop(point, Stop::no_finite_optimum, std::string(kUnbounded));
     return true;
   }
-  if (verdict.after_step) {
+  if (verdict.after_step || (hands_over_ && !estimate.step.empty() && !at_iteration_limit())) {
     VectorAlgebra(objective_.executor()).add(point.x, {{1, estimate.step}});
     point.value -= estimate.gap;
     summary_.trace.push_back({++iterations_, objective_.passes() - first_passes_, seconds(),

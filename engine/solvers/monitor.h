@@ -17,6 +17,8 @@ class Monitor {
 
   /// Moves `x` to where the journal says that an earlier run got to, and counts on from there.
   bool resume(Vector& x);
+  /// Ends at the target, and takes the last step untried: the caller will check it, and go on.
+  void forgo_polishing();
   /// Records an iteration, and returns whether it is the last. The last may still take the
   /// estimate's step, which changes `point.x` and `point.value`.
   bool done(Point& point, const Estimate& estimate);
@@ -46,6 +48,7 @@ class Monitor {
   Convergence convergence_;
   Bookmark bookmark_;
   Index most_iterations_;
+  bool hands_over_ = false;
   Index iterations_ = -1;
   /// The iteration at which going on to full precision is given up; 0 where it is not tried.
   Index polish_until_;

@@ -66,6 +66,15 @@ def test_no_solver_takes_quasi_separation_for_convergence(sample, solver, classe
     assert '"b", "d" together' in hidden.reason or '"d", "b" together' in hidden.reason
 
 
+def test_a_large_fit_with_errors_finds_hidden_separation(sample):
+    x, y = sample(rows=40_000, columns=100)
+    x[:, 9] = x[:, 4]
+    x[np.flatnonzero(y)[:2], 9] += 1
+    found = outcome(x, y, options={"errors": "classical"})
+    assert found.stop == "no-finite-optimum"
+    assert "columns 4, 9" in found.reason or "columns 9, 4" in found.reason
+
+
 def test_complete_separation_names_the_few_columns_that_it_needs(rng):
     x = rng.normal(size=(300, 12))
     with pytest.warns(ConvergenceWarning, match=r"columns (3, 7|7, 3) .* together .*\(complete"):

@@ -206,10 +206,12 @@ def test_ridge_measures_the_noise_by_its_effective_parameters(sample):
     assert_allclose(model.infer().covariance, noise * inverse, rtol=1e-8)
 
 
-def test_a_fit_that_reports_errors_goes_on_to_full_precision(sample):
-    x, y = sample(rows=60_000, columns=20)
-    model = LogisticRegression(options={"errors": "classical"}).fit(x, y)
-    exact = LogisticRegression(method="newton", tol=1e-15).fit(x, y)
+@pytest.mark.parametrize("c", [1, np.inf])
+@pytest.mark.parametrize("columns", [20, 90])
+def test_a_fit_that_reports_errors_goes_on_to_full_precision(sample, columns, c):
+    x, y = sample(rows=60_000, columns=columns)
+    model = LogisticRegression(C=c, options={"errors": "classical"}).fit(x, y)
+    exact = LogisticRegression(C=c, method="newton", tol=1e-15).fit(x, y)
     assert_allclose(model.coef_, exact.coef_, atol=1e-8)
     assert_allclose(model.infer().standard_errors, exact.infer().standard_errors, rtol=1e-5)
 

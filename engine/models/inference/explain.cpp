@@ -7,11 +7,11 @@
 #include <cmath>
 
 #include "engine/models/inference/diagnosis.h"
+#include "engine/models/inference/finishing.h"
 #include "engine/models/inference/firth.h"
 #include "engine/models/inference/standard_errors.h"
+#include "engine/objectives/regression/costs.h"
 #include "engine/runtime/peers.h"
-#include "engine/runtime/vector_algebra.h"
-#include "engine/solvers/line_search.h"
 
 namespace ogive::inference {
 namespace {
@@ -20,11 +20,6 @@ using regression::RegressionObjective;
 
 // Unasked, no more terms than this get errors: inverting their Hessian takes tens of milliseconds.
 constexpr Index kMostCheapTerms = 1000;
-// With a gap this small, or a step that moves no score by more than this, the Hessian at hand has
-// all the digits that are shown.
-constexpr double kSettledGap = 1e-13;
-constexpr double kSettledMove = 1e-4;
-constexpr int kMostFinishingSteps = 4;
 // A solver that is stopped sooner than this has not been given the chance to converge.
 constexpr Index kFairIterations = 100;
 
@@ -54,42 +49,10 @@ StandardErrors settled_kind(const Problem& problem, StandardErrors asked, const 
                                                   : StandardErrors::robust;
 }
 
-bool is_cheap(const RegressionObjective& objective, const RegressionFit& fit) {
-  const Problem& problem = objective.problem();
-  const Index terms = objective.traits().quadratic ? problem.terms.columns : problem.terms.size();
-  return terms <= kMostCheapTerms && (fit.hessian || has_cheap_hessian(problem));
-}
-
-// Newton's method from a converged fit. Returns the last point, with its Hessian.
-Point finish(const RegressionObjective& objective, const RegressionSetup& setup, bool may_move,
-             RegressionFit& fit) {
-  const VectorAlgebra algebra(objective.executor());
-  double counted = objective.passes();
-  Point point = objective.evaluate(fit.parameters, Detail::exact);
-  for (int steps = 0; may_move && point.curvature && steps < kMostFinishingSteps; ++steps) {
-    const Vector step = algebra.sum({{-1, point.curvature->solve(point.gradient)}});
-    const double gap = -algebra.dot(point.gradient, step) / 2;
-    const double scale = objective.traits().quadratic ? std::abs(point.value) : 1;
-    if (point.curvature->trust.slack != 1 || (steps == 0 && !(gap > kSettledGap * scale))) break;
-    Vector next = algebra.sum({{1, point.x}, {1, step}});
-    const bool last = gap <= kSettledGap || objective.reach(point, step) <= kSettledMove;
-    if (last) {
-      point = {std::move(next), point.value - gap, {}, point.curvature};
-    } else if (Point tried = objective.evaluate(std::move(next), Detail::exact);
-               tried.curvature &&
-               tried.value <= point.value + value_noise(objective, point.value)) {
-      point = std::move(tried);
-    } else {
-      break;
-    }
-    fit.parameters = point.x;
-    fit.coefficients = setup.coefficients(point.x);
-    fit.summary.objective = point.value;
-    fit.summary.gap = std::min(fit.summary.gap, std::abs(gap) * (last ? kSettledMove : 1));
-    fit.summary.passes += objective.passes() - std::exchange(counted, objective.passes());
-    if (last) break;
-  }
-  return point;
+bool is_cheap(const Problem& problem, bool has_hessian) {
+  const bool linear = problem.likelihood.loss == regression::Loss::squared;
+  return (linear ? problem.terms.columns : problem.terms.size()) <= kMostCheapTerms &&
+         (has_hessian || has_cheap_hessian(problem));
 }
 
 // The same scores, with no weight on a dependent term.
@@ -118,12 +81,14 @@ bool is_own_optimum(const RegressionObjective& objective, const RegressionFit& f
   // Nearly dependent columns have large weights, whose rounding shows in the value.
   const double pivot = point.curvature ? factor_of(*point.curvature).least_pivot() : 1;
   return std::abs(value - fit.summary.objective) <=
-         (1e-7 + 1e-14 / std::sqrt(pivot)) * std::abs(value) + 1e4 * objective.traits().rounding_floor;
+         (1e-7 + 1e-14 / std::sqrt(pivot)) * std::abs(value) +
+             1e4 * objective.traits().rounding_floor;
 }
 
 // `full_rank` is set where the Hessian has shown that no column depends on others.
 Inference standard_errors(const RegressionObjective& objective, const RegressionSetup& setup,
-                          RegressionFit& fit, bool earlier, bool& full_rank) {
+                          RegressionFit& fit, std::optional<Point> finished, bool earlier,
+                          bool& full_rank) {
   const Problem& problem = objective.problem();
   const RowTotals totals = row_totals(problem);
   const StandardErrors asked = setup.options().inference.errors;
@@ -132,14 +97,19 @@ Inference standard_errors(const RegressionObjective& objective, const Regression
     return {.withheld = fmt::format("the Hessian of {} weights is too large to hold",
                                     problem.terms.size())};
   }
-  if (asked == StandardErrors::automatic && !totals.has_clusters && !is_cheap(objective, fit)) {
+  if (asked == StandardErrors::automatic && !totals.has_clusters &&
+      !is_cheap(problem, fit.hessian.has_value())) {
     return {.withheld = fmt::format("they would slow a fit of this size; --errors {} asks for them",
                                     name_of(kind))};
   }
   const bool firth = std::holds_alternative<FirthPrior>(setup.prior());
-  const bool may_move = !earlier && !setup.solver().tolerance && !setup.solver().step;
+  const bool may_move = !earlier && may_finish(setup.solver());
   Point point{fit.parameters, fit.summary.objective, {}};
-  if (!fit.hessian) point = finish(objective, setup, may_move && !firth, fit);
+  if (!fit.hessian) {
+    point = finished             ? std::move(*finished)
+            : may_move && !firth ? finish(objective, setup, fit).point
+                                 : objective.evaluate(fit.parameters, Detail::exact);
+  }
   if (earlier && !is_own_optimum(objective, fit, firth, point)) {
     return {.withheld = "the rows are no longer those that the model was fitted to"};
   }
@@ -212,11 +182,21 @@ void validate(const FitOptions& options, bool linear) {
   }
 }
 
+bool will_finish(const RegressionSetup& setup, Penalty penalty) {
+  const Problem& problem = setup.problem();
+  const StandardErrors asked = setup.options().inference.errors;
+  return asked != StandardErrors::none && why_invalid(setup.options(), penalty).empty() &&
+         problem.likelihood.loss != regression::Loss::squared && may_finish(setup.solver()) &&
+         setup.solver().solver == Solver::automatic && setup.solver().journal == nullptr &&
+         is_large(problem) && (asked != StandardErrors::automatic || is_cheap(problem, false)) &&
+         regression::Costs(problem).hessian({}) < kInfinity;
+}
+
 void explain(const RegressionSetup& setup, Penalty penalty, RegressionFit& fit, bool earlier) {
   const InferenceOptions& options = setup.options().inference;
-  const bool separable = !earlier && may_be_separated(setup, fit.summary);
+  const auto separable = [&] { return !earlier && may_be_separated(setup, fit.summary); };
   const bool stopped = fit.summary.stop == Stop::cancelled || fit.summary.stop == Stop::time_limit;
-  if (stopped || (options.errors == StandardErrors::none && !options.diagnose && !separable))
+  if (stopped || (options.errors == StandardErrors::none && !options.diagnose && !separable()))
     return;
   for (const Category& category : options.categories) {
     if (category.first < 0 || category.count < 0 ||
@@ -227,14 +207,24 @@ void explain(const RegressionSetup& setup, Penalty penalty, RegressionFit& fit, 
   if (fit.parameters.empty()) fit.parameters = setup.parameters(fit.coefficients);
   const RegressionObjective objective = setup.objective(penalty, setup.problem().data);
   Diagnosis diagnosis = fit.summary.diagnosis ? *fit.summary.diagnosis : Diagnosis{};
-  if (separable) check_separation(objective, options.categories, fit, diagnosis);
+  std::optional<Point> finished;
+  if (fit.unpolished && fit.summary.converged()) {
+    Finish found = finish(objective, setup, fit);
+    if (found.settled) {
+      finished = std::move(found.point);
+    } else {
+      // Outliers or separation are the solver's to deal with.
+      fit = fit_regression(setup, penalty, objective.problem().data);
+    }
+  }
+  if (separable()) check_separation(objective, options.categories, fit, diagnosis);
   bool full_rank = false;
   if (options.errors != StandardErrors::none) {
     Inference inference{.withheld = std::string(fit.summary.converged()
                                                     ? why_invalid(setup.options(), penalty)
                                                     : "the fit did not converge")};
     if (inference.withheld.empty()) {
-      inference = standard_errors(objective, setup, fit, earlier, full_rank);
+      inference = standard_errors(objective, setup, fit, std::move(finished), earlier, full_rank);
     }
     fit.summary.inference = std::make_shared<const Inference>(std::move(inference));
   }
