@@ -177,7 +177,7 @@ void read_batches(const std::vector<std::string>& paths, const ReadOptions& opti
   const Batching glimpse = {kGlimpse, kGlimpse, batching.keep_spellings};
   read_file(paths[0],
             {options, expected, own.first == 0 ? batching : glimpse, executor,
-             own.first == 0 ? own.share : std::nullopt},
+             own.first == 0 ? own.share : std::nullopt, paths.size() == 1},
             visit_first);
   if (!first) return;
 

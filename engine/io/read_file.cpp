@@ -68,7 +68,8 @@ void read_text(Lines& lines, const ReadBatch& read, const Reading& reading,
     last = cut == end && !lines.input.more;
     Table table;
     try {
-      table = read(text, {cut - text.text.data(), last, at_once && !reading.share});
+      table = read(text,
+                   {cut - text.text.data(), last, at_once && reading.only_file && !reading.share});
     } catch (const OpenQuote&) {
       if (!lines.input.more || look_ahead > kMostLineBytes) throw;
       look_ahead *= 8;

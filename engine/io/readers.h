@@ -21,6 +21,7 @@ struct Reading {
   const Executor& executor;
   /// If set, every rank is reading a share of some file, and they find its ends together.
   std::optional<Share> share = {};
+  bool only_file = false;
 };
 
 /// Tells the file's format, and gives one batch at least, unless it is a share after the first.
@@ -32,7 +33,7 @@ struct Stretch {
   Index bytes = 0;
   /// No text follows those bytes.
   bool last = true;
-  /// It is the only batch, and the only share.
+  /// It is the only batch of the only file.
   bool whole = true;
 };
 

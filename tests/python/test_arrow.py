@@ -4,13 +4,12 @@ import datetime
 import decimal
 
 import numpy as np
+import ogive
 import polars as pl
 import pyarrow as pa
 import pyarrow.feather
 import pyarrow.parquet as pq
 import pytest
-
-import ogive
 from ogive import _arrow_batches
 
 ROWS = 300
