@@ -78,7 +78,12 @@ Facts inference_facts(const TrainedModel& model) {
   } else if (std::isfinite(inference.degrees_of_freedom)) {
     text += fmt::format("; t has {:.10g} degrees of freedom", inference.degrees_of_freedom);
   }
-  return {{"Errors", text}};
+  Facts facts = {{"Errors", text}};
+  const bool centred = model.options.intercept && model.options.intercept_strength == 0;
+  if (inference.posterior && centred && model.encoder && !categories_of(*model.encoder).empty()) {
+    facts.push_back({"", "each level is measured from the mean of its category's levels"});
+  }
+  return facts;
 }
 
 std::vector<Grid> estimate_grids(const TrainedModel& model, const std::vector<Index>& terms) {

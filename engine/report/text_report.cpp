@@ -43,10 +43,12 @@ std::string seconds_text(double seconds) {
 }
 
 void add_fit(const Summary& fit, Facts& facts) {
-  facts.push_back({"Fit", fmt::format("{}, {}: {}, {:.1f} passes, {}, objective {:.10g}",
-                                      fit.solver, fit.converged() ? "converged" : "NOT CONVERGED",
+  // A model file holds no times.
+  const std::string time = fit.trace.empty() ? "" : seconds_text(fit.seconds) + ", ";
+  facts.push_back({"Fit", fmt::format("{}, {}: {}, {:.1f} passes, {}objective {:.10g}", fit.solver,
+                                      fit.converged() ? "converged" : "NOT CONVERGED",
                                       counted(fit.iterations, "iteration", "iterations"),
-                                      fit.passes, seconds_text(fit.seconds), fit.objective)});
+                                      fit.passes, time, fit.objective)});
   if (!fit.converged()) facts.push_back({"", fit.reason});
 }
 

@@ -189,7 +189,42 @@ static void ranks_add_their_rows(void) {
   ogive_data_free(data);
 }
 
+// The variance of a log-odds is the sum of its counts' inverses.
+static void arrays_have_errors_when_asked(void) {
+  OgiveData* data = two_by_two();
+  OgiveModel* model = trained(data, "prior=none");
+  OgiveTerm term;
+  FAILS(ogive_model_term(model, 0, 0, 0.95, &term), OGIVE_BAD_OPTION, "no standard errors");
+  ogive_model_free(model);
+  model = trained(data, "prior=none errors=classical");
+  OK(ogive_model_term(model, 0, -1, 0.95, &term));
+  NEAR(term.standard_error, sqrt(1.5));
+  FAILS(ogive_model_term(model, 0, 1, 0.95, &term), OGIVE_BAD_OPTION, "no term");
+  OgiveGoodness goodness;
+  OK(ogive_model_goodness(model, 0, &goodness));
+  NEAR(goodness.null_deviance, -2 * (3 * log(3. / 8) + 5 * log(5. / 8)));
+  double lower[16];
+  double upper[16];
+  OK(ogive_predict_intervals(model, data, NULL, "confidence", 0.95, lower, upper, 16));
+  NEAR(upper[1], 1 / (1 + 2 * exp(-1.959964 * sqrt(1.5))));
+  ogive_model_free(model);
+  ogive_data_free(data);
+
+  // The first cluster's residuals at x = 0 add up to 1/3, and the second's to -1/3.
+  const int32_t clusters[] = {1, 1, 2, 1, 1, 2, 2, 2};
+  const OgiveArrays arrays = {.x = ogive_row_major(kX, OGIVE_FLOAT64, 8, 1),
+                              .y = ogive_row_major(kY, OGIVE_INT32, 8, 1),
+                              .clusters = ogive_row_major(clusters, OGIVE_INT32, 8, 1)};
+  OK(ogive_data_from_arrays(&arrays, &data));
+  model = trained(data, "prior=none");
+  OK(ogive_model_term(model, 0, -1, 0.95, &term));
+  NEAR(term.standard_error, 1.5 * sqrt(2 * 7. / 6 * 2. / 9));
+  ogive_model_free(model);
+  ogive_data_free(data);
+}
+
 void test_fits(void) {
+  arrays_have_errors_when_asked();
   ranks_add_their_rows();
   every_layout_gives_one_fit();
   predicts_and_evaluates();

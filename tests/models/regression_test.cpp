@@ -1,6 +1,7 @@
 // Small inputs on which regressions go wrong, with results worked out by hand, and invariances.
 #include <gmock/gmock.h>
 #include <ogive/errors.h>
+#include <ogive/inference.h>
 
 #include "tests/support/regressions.h"
 
@@ -92,6 +93,22 @@ TEST(Logistic, LabelsWeightsAndFractionsGiveTheSameFit) {
   EXPECT_NEAR(
       fit_logistic(MatrixView::row_major(kX.data(), 8, 0), kY).model.coefficients().intercepts[0],
       std::log(5.0 / 3), 1e-9);
+}
+
+TEST(Logistic, ErrorsComeWithTheFitOrAfterIt) {
+  const FitOptions options{.prior = NoPrior{}, .inference = {StandardErrors::classical}};
+  auto later = fit_logistic(kX, kY, kNoPrior);
+  EXPECT_EQ(later.summary.inference, nullptr);
+  infer(later, kX, kY, options);
+  for (const Summary& summary : {later.summary, fit_logistic(kX, kY, options).summary}) {
+    EXPECT_THAT(summary.inference->covariance(),
+                Pointwise(DoubleNear(1e-9), Numbers{1.5, -1.5, -1.5, 2.75}));
+  }
+  const Numbers separated = {1, 0, 0, 1, 1, 1, 1, 1};
+  EXPECT_EQ(fit_logistic(kX, separated, kNoPrior).summary.diagnosis->separating,
+            std::vector<Index>{0});
+  expect_line(fit_logistic(kX, separated, {.prior = FirthPrior{}}).model.coefficients(),
+              std::log(0.6), std::log(11 / 0.6));
 }
 
 TEST(Logistic, BadInputIsNamed) {

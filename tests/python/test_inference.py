@@ -198,6 +198,16 @@ def test_a_prior_gives_the_laplace_approximation(sample, classes):
     assert "credible" in model.summary()
 
 
+def test_levels_under_a_prior_are_measured_from_their_mean(customers):
+    frame, churned = customers
+    plans = frame[["plan"]].mask(frame[["plan"]] == "pro", "plus")
+    weak = LogisticRegression(C=1e8).fit(plans, churned).infer()
+    # The variance of a log-odds is the sum of its counts' inverses, and each figure is half of the
+    # sum or the difference of two.
+    half = np.sqrt((1 / pd.crosstab(plans["plan"], churned)).to_numpy().sum()) / 2
+    assert_allclose(weak.standard_errors[0], [half] * 3, rtol=1e-5)
+
+
 def test_ridge_measures_the_noise_by_its_effective_parameters(sample):
     x, y = sample(classes=0, rows=30)
     model, z = Ridge(9.0).fit(x, y), ones(x)
@@ -207,13 +217,29 @@ def test_ridge_measures_the_noise_by_its_effective_parameters(sample):
 
 
 @pytest.mark.parametrize("c", [1, np.inf])
-@pytest.mark.parametrize("columns", [20, 90])
+@pytest.mark.parametrize("columns", [20, 80])
 def test_a_fit_that_reports_errors_goes_on_to_full_precision(sample, columns, c):
     x, y = sample(rows=60_000, columns=columns)
     model = LogisticRegression(C=c, options={"errors": "classical"}).fit(x, y)
     exact = LogisticRegression(C=c, method="newton", tol=1e-15).fit(x, y)
     assert_allclose(model.coef_, exact.coef_, atol=1e-8)
     assert_allclose(model.infer().standard_errors, exact.infer().standard_errors, rtol=1e-5)
+
+
+def test_a_level_of_three_rows_in_a_million_is_fitted_in_any_order(rng):
+    y = (np.arange(1_000_000) >= 700_000).astype(np.uint8)
+    x = np.zeros((len(y), 2), np.float32)
+    x[::2, 0] = 1
+    x[[1, 3, -1], 1] = 1
+    order = rng.permutation(len(y))
+    fits = [
+        plain(options={"errors": "classical"}).fit(*rows) for rows in ((x, y), (x[order], y[order]))
+    ]
+    for fit in fits:
+        # One of the three is positive, against 149,999 of the other 499,997 odd rows.
+        assert fit.coef_[0, 1] == pytest.approx(np.log(349_998 / 149_999 / 2), abs=1e-6)
+        assert fit.infer().standard_errors[0, 2] == pytest.approx(np.sqrt(1.5), rel=1e-3)
+    assert fits[0].fit_summary_.passes <= fits[1].fit_summary_.passes + 3
 
 
 def test_intervals_for_new_rows(sample):

@@ -6,6 +6,7 @@
 #include "engine/models/inference/sandwich.h"
 #include "engine/objectives/regression/costs.h"
 #include "engine/objectives/regression/passes.h"
+#include "kernels/vectors.h"
 
 namespace ogive::inference {
 namespace {
@@ -109,6 +110,34 @@ std::vector<bool> arbitrary_terms(const Optimum& optimum, const CovarianceRoot& 
   return arbitrary;
 }
 
+// Under a prior, a category's weights sum to zero at the optimum, so each is already its level less
+// the mean of the levels. Their common part, of which only the prior knows, goes to the intercept.
+void centre_levels(const Optimum& optimum, CovarianceRoot& root) {
+  const Problem& problem = optimum.problem;
+  if (!problem.intercept || problem.l2.back() > 0) return;
+  for (const Category& category : optimum.setup.options().inference.categories) {
+    const ConstSpan strengths = ConstSpan(problem.l2).subspan(category.first, category.count);
+    const auto like_first = [&](double strength) {
+      return strength > 0 && strength == strengths[0];
+    };
+    if (!category.complete || !std::ranges::all_of(strengths, like_first)) continue;
+    for (Index k = 0; k < root.outputs; ++k) {
+      const auto row = [&](Index column) { return root.row(root.order().position(k, column)); };
+      Vector mean(root.rank);
+      double share = 1;
+      for (Index at = category.first; at < category.first + category.count; ++at) {
+        kernels::add_scaled(1 / static_cast<double>(category.count), row(at), mean.data(),
+                            root.rank);
+        share -= problem.centre.empty() ? 0 : problem.centre[at];
+      }
+      for (Index at = category.first; at < category.first + category.count; ++at) {
+        kernels::add_scaled(-1, mean.data(), row(at), root.rank);
+      }
+      kernels::add_scaled(share, mean.data(), row(root.columns), root.rank);
+    }
+  }
+}
+
 void record(const Optimum& optimum, Index first_output, CovarianceRoot root, Inference& inference) {
   const regression::Likelihood& likelihood = optimum.problem.likelihood;
   const FactorOrder order = root.order();
@@ -184,6 +213,7 @@ Inference inference_at(const Optimum& optimum, const Coefficients& estimates, do
                       refits_for_tests(optimum, kind) ? std::optional(objective) : std::nullopt,
                       inference);
     }
+    centre_levels(optimum, root);
     record(optimum, output, std::move(root), inference);
   }
   return inference;
