@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from report_page import parse
 
 # Tests run as root in CI, on fewer cores than ranks.
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
@@ -167,3 +168,14 @@ print(f"{model.intercept_[0]:.6f} {model.coef_[0, 0]:.6f}")
     environment = os.environ | {"PYTHONPATH": str(ogive.path.parent / "python")}
     result = mpirun(2, "-c", program, program=sys.executable, env=environment)
     assert result.stdout.splitlines() == ["-0.693147 2.079442"] * 2
+
+
+def test_the_report_draws_the_rows_of_all_ranks(ogive, mpirun, sorted_table):
+    arguments = ("train", sorted_table, "--label", "y", "--report")
+    ogive(*arguments, "one.html")
+    mpirun(3, *arguments, "three.html")
+    one, three = (parse(ogive.read(name)) for name in ("one.html", "three.html"))
+    assert "On all 900 training rows" in three.text
+    assert three.chart("ROC").figures("AUC") == pytest.approx(
+        one.chart("ROC").figures("AUC"), abs=2e-4
+    )

@@ -106,7 +106,7 @@ def test_a_sample_stands_for_all_rows_and_keeps_a_rare_class(ogive):
     cells = page.titled("figure", "Confusion matrix").all("td")
     counts = [float(cell.children[0].replace(",", "")) for cell in cells]
     assert np.reshape(counts, (2, 2)).sum(axis=1) == pytest.approx([499_960, 40], abs=1)
-    again = train(ogive, "--threads", 2)
+    again = train(ogive, "--threads", 2, "--memory", "16M")
     for title in ("Predictions", "Decision boundary"):
         drawn = [[one.attributes for one in own.section(title).all()] for own in (page, again)]
         assert drawn[0] == drawn[1]

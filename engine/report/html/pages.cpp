@@ -18,8 +18,8 @@ namespace {
 using namespace html;
 
 // Stored features times outputs, and weights, up to which a path takes a fraction of a second.
-constexpr double kCheapEntries = 6e5;
-constexpr Index kCheapWeights = 300;
+constexpr double kCheapEntries = 2e6;
+constexpr Index kCheapWeights = 500;
 constexpr Index kCheapFits = 20;
 constexpr Index kCheapIterations = 100;
 
