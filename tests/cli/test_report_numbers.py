@@ -8,6 +8,7 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.naive_bayes import MultinomialNB
 from statsmodels.api import Logit, add_constant
 from statsmodels.stats.proportion import proportion_confint
 
@@ -157,6 +158,17 @@ def test_coefficients_and_intervals(ogive):
     assert np.polyval(scale, np.array(ends, float)) == pytest.approx(
         true[1:, 3] * x.std(axis=0), abs=0.01
     )
+
+
+def test_a_bayes_models_weights_are_shown_apart_from_what_classes_share(ogive):
+    random = np.random.default_rng(0)
+    y = np.arange(90) % 3
+    x = random.poisson(1 + 3 * np.eye(3)[y])
+    ogive.table(**dict(zip("abc", x.T, strict=True)), y=y)
+    page = train(ogive, "--model", "naive-bayes", "--distribution", "multinomial")
+    found = [float(row[2]) for row in page.section("Coefficients").rows() if row[0] in "abc"]
+    true = MultinomialNB().fit(x, y).feature_log_prob_
+    assert found == pytest.approx((true - true.mean(axis=0)).ravel(), rel=1e-5)
 
 
 def test_residuals(ogive):

@@ -65,7 +65,7 @@ std::string calibration_figure(const Texts& classes, const std::vector<Series>& 
   double top = 0;
   for (const Series& one : all) {
     for (const CalibrationBin& bin : bins.emplace_back(calibrate(*one.sample))) {
-      bottom = std::min({bottom, bin.predicted, bin.lower});
+      bottom = std::min({bottom, bin.predicted, all.size() == 1 ? bin.lower : bin.observed});
       top = std::max({top, bin.predicted, bin.upper});
     }
   }

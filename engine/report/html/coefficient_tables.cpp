@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "engine/report/html/figures.h"
 #include "engine/report/inference_sections.h"
@@ -68,11 +69,20 @@ std::vector<Forest> without_errors(const TrainedModel& model, const Coefficients
                                    const Texts& terms, const Vector& units, Index most) {
   const Texts names = model.output_names();
   const bool odds = has_odds_ratios(model);
+  // A Bayes model's weights are mostly what its classes have in common, which says nothing.
+  const bool centred = model.predictor->bayes() != nullptr && names.size() > 2;
+  const Vector common = centred ? mean_weights(coefficients) : Vector(units.size());
+  const double base =
+      centred ? std::reduce(coefficients.intercepts.begin(), coefficients.intercepts.end()) /
+                    static_cast<double>(names.size())
+              : 0;
+  Vector weights(units.size());
   std::vector<Forest> forests(std::min(coefficients.outputs(), kMostOutputs));
   for (Index output = 0; output < std::ssize(forests); ++output) {
     Grid& grid = forests[output].grid;
     if (!model.classes.empty()) {
       grid.title = odds ? "Log-odds of " + names.back() : "Score of " + names[output];
+      if (centred) grid.title += ", less the mean over the classes";
     } else if (names.size() > 1) {
       grid.title = "Target " + names[output];
     }
@@ -81,11 +91,12 @@ std::vector<Forest> without_errors(const TrainedModel& model, const Coefficients
       grid.rows.push_back(std::move(row));
     };
     add({"Term", "Estimate"}, "Odds ratio");
-    const double intercept = coefficients.intercepts[output];
+    const double intercept = coefficients.intercepts[output] - base;
     if (model.options.intercept)
       add({"(intercept)", figure(intercept)}, figure(std::exp(intercept)));
-    const auto weights =
-        ConstSpan(coefficients.weights).subspan(output * units.size(), units.size());
+    for (std::size_t term = 0; term < weights.size(); ++term) {
+      weights[term] = coefficients.weights[output * weights.size() + term] - common[term];
+    }
     for (const Index term : terms_to_show(weights, units, most)) {
       add({terms[term], figure(weights[term])}, figure(std::exp(weights[term])));
       forests[output].add({.estimate = weights[term], .lower = NAN, .upper = NAN}, units[term]);

@@ -71,6 +71,8 @@ std::string race_figure(const SolverComparison& comparison, std::string_view tit
 std::string convergence_gallery(const TrainedModel& model) {
   if (!model.summary || model.summary->trace.empty()) return "";
   const Summary& fit = *model.summary;
+  const std::string ending = fmt::format("{}: {}.", fit.solver, fit.reason);
+  if (fit.trace.size() <= 2) return note("There are too few steps to draw. " + ending);
   Scale x{.title = "Iteration", .whole = true};
   Scale y{.title = "Gap to the optimum", .logarithmic = true};
   const auto points_of = [&](const auto& height) {
@@ -107,8 +109,7 @@ std::string convergence_gallery(const TrainedModel& model) {
     gaps.dot(heights[at], "c0", figure(heights[at].y));
   }
   return gallery(
-      figure_of("Objective", chart.svg("The objective at each iteration"), {},
-                fmt::format("{}: {}.", fit.solver, fit.reason)) +
+      figure_of("Objective", chart.svg("The objective at each iteration"), {}, ending) +
       figure_of("Gap", gaps.svg("The gap to the optimum at each iteration"), legend, ""));
 }
 

@@ -102,11 +102,7 @@ Vector score_variances(const TrainedModel& model, const Encoder& encoder, const 
   const Index columns = coefficients.columns();
   const Index outputs = model.classes.empty() ? 1 : coefficients.outputs();
   // What all classes' scores have in common changes no probability.
-  Vector common(columns);
-  for (Index k = 0; k < outputs && outputs > 1; ++k) {
-    add_to(common, ConstSpan(coefficients.weights).subspan(k * columns, columns));
-  }
-  for (double& sum : common) sum /= static_cast<double>(outputs);
+  const Vector common = outputs > 1 ? mean_weights(coefficients) : Vector(columns);
   Vector variances(columns);
   for (Index k = 0; k < outputs; ++k) {
     const auto weight = [&](Index term) {
@@ -130,6 +126,15 @@ Vector score_variances(const TrainedModel& model, const Encoder& encoder, const 
 }
 
 }  // namespace
+
+Vector mean_weights(const Coefficients& coefficients) {
+  Vector means(coefficients.columns());
+  for (Index k = 0; k < coefficients.outputs(); ++k) {
+    add_to(means, ConstSpan(coefficients.weights).subspan(k * means.size(), means.size()));
+  }
+  for (double& sum : means) sum /= static_cast<double>(coefficients.outputs());
+  return means;
+}
 
 double Feature::value_in(const MatrixView& x, Index row) const {
   double value = 0;

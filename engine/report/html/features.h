@@ -30,6 +30,9 @@ struct Feature {
 Feature find_feature(const TrainedModel& model, const std::string& name);
 std::vector<Feature> find_features(const Encoder& encoder, const Texts& names);
 
+/// Each term's, over the outputs.
+Vector mean_weights(const Coefficients& coefficients);
+
 /// Those that are named or else the two strongest, as far as the model has any. Strength is the
 /// variance that a feature gives the scores or, in a model without weights, the share of its own
 /// variance that lies between classes.

@@ -57,6 +57,7 @@ double add_axis(const Feature& feature, Vector values, Plane& plane) {
   scale.low -= jitter;
   scale.high += jitter;
   scale = scale.padded();
+  std::erase_if(values, [&](double value) { return value < scale.low || value > scale.high; });
   if (!feature.levels.empty()) {
     scale.levels = feature.levels;
     scale.low = -0.5;

@@ -42,7 +42,9 @@ td.remark:empty{min-width:0}
 .bar{width:260px;min-width:150px;padding:0 14px;text-align:center}
 .bar svg{width:100%;height:28px;overflow:visible}th.bar svg{height:17px}
 .abreast{display:flex;flex-wrap:wrap;gap:0 48px}.abreast>div{max-width:100%}
-@media (max-width:600px){body{font-size:14px}th,td{padding:4px 5px}.bar{min-width:124px;padding:0 10px}}
+@media (max-width:600px){body{font-size:14px}th,td{padding:4px 5px}.bar{min-width:124px;padding:0 10px}
+tr:has(.bar,.remark)>:first-child{white-space:normal;overflow-wrap:normal}td.remark{white-space:nowrap}
+tr:has(.remark)>:first-child{min-width:11em}}
 .heat{width:100%}.heat td,.heat thead th+th{text-align:center;padding:6px 4px}
 .heat td{background:rgba(47,129,224,var(--a));border:2px solid var(--page)}
 .heat small{display:block;color:inherit;opacity:.75}.few{table-layout:fixed}.few td{padding:26px 4px}

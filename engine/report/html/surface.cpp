@@ -14,7 +14,8 @@ constexpr double kMostNodes = 90;
 constexpr double kLeastNodes = 12;
 constexpr double kMostNanoseconds = 1.2e8;
 constexpr Index kMostShadedClasses = 30;
-constexpr Index kLeastTaggedNodes = 60;
+// A region gets its name if it has one node in this many.
+constexpr Index kTaggedShare = 130;
 
 // Where nodes are drawn, and the feature's value at each.
 struct Nodes {
@@ -125,7 +126,7 @@ void draw_regions(const Vector& values, const Vector& xs, const Vector& ys, cons
       chart.area(loops_above(xs, ys, odds, std::log(p / (1 - p))), style);
     }
     if (count > 2 || k == 1) edges.insert(edges.end(), loops.begin(), loops.end());
-    if (count > kColours && won >= kLeastTaggedNodes) tags.emplace_back(centre, k);
+    if (count > kColours && won * kTaggedShare >= size) tags.emplace_back(centre, k);
   }
   chart.cloud(plane.dots);
   chart.outline(edges, count > 2 ? "ink thin" : "ink");
