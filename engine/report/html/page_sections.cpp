@@ -103,7 +103,7 @@ Section summary_section(const TrainedModel* model, Facts facts, const ReportOpti
                          html_of(facts)};
 }
 
-std::string title_of(std::string title, const ReportOptions& options) {
+std::string title_of(const std::string& title, const ReportOptions& options) {
   return options.data_name.empty() ? title : title + ": " + options.data_name;
 }
 

@@ -19,7 +19,7 @@ Dataset dataset_of(const EncodedTable& rows, const Executor& executor);
 Survey survey(const TrainedModel& model, const EncodedTable& rows, const ReportOptions& options,
               const Executor& executor, double effort = 1);
 
-std::string title_of(std::string title, const ReportOptions& options);
+std::string title_of(const std::string& title, const ReportOptions& options);
 /// With a warning if there is a model, and its fit did not converge.
 Section summary_section(const TrainedModel* model, Facts facts, const ReportOptions& options);
 
