@@ -60,7 +60,7 @@ std::vector<Vector> Peers::deal(std::vector<Vector> parcels) const {
     const int partner = (round - rank() + size()) % size();
     if (partner == rank()) continue;
     Message parcel{std::move(parcels[partner])};
-    parcels[partner] = swap(partner, parcel).body;
+    parcels[partner] = trade(partner, parcel).body;
   }
   return parcels;
 }

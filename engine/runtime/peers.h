@@ -58,7 +58,7 @@ class Peers {
 
   [[nodiscard]] Vector combine(const std::function<Vector()>& work, const Join& join) const;
   [[nodiscard]] Message butterfly(Message own, const Join& join) const;
-  [[nodiscard]] Message swap(int partner, Message& own) const;
+  [[nodiscard]] Message trade(int partner, Message& own) const;
   [[nodiscard]] Message report(const std::exception_ptr& error) const;
   [[noreturn]] void raise(const Message& failure, const std::exception_ptr& own) const;
 

@@ -16,7 +16,7 @@ constexpr const char* kOutOfStep =
 
 }  // namespace
 
-Peers::Message Peers::swap(int partner, Message& own) const {
+Peers::Message Peers::trade(int partner, Message& own) const {
   own.body.push_back(std::bit_cast<double>(own.status));
   Message other;
   const std::span<const std::byte> bytes = std::as_bytes(std::span(own.body));
@@ -56,18 +56,18 @@ Peers::Message Peers::butterfly(Message own, const Join& join) const {
   const bool paired = rank() < 2 * pairs;
   Message nothing;
   if (paired && rank() % 2 == 1) {
-    std::ignore = swap(rank() - 1, own);
-    return swap(rank() - 1, nothing);
+    std::ignore = trade(rank() - 1, own);
+    return trade(rank() - 1, nothing);
   }
-  if (paired) own = fold(std::move(own), swap(rank() + 1, nothing));
+  if (paired) own = fold(std::move(own), trade(rank() + 1, nothing));
   const int seat = paired ? rank() / 2 : rank() - pairs;
   for (int width = 1; width < seats; width *= 2) {
     const int facing = seat ^ width;
-    Message other = swap(facing < pairs ? 2 * facing : facing + pairs, own);
+    Message other = trade(facing < pairs ? 2 * facing : facing + pairs, own);
     own = seat < facing ? fold(std::move(own), std::move(other))
                         : fold(std::move(other), std::move(own));
   }
-  if (paired) std::ignore = swap(rank() + 1, own);
+  if (paired) std::ignore = trade(rank() + 1, own);
   return own;
 }
 
