@@ -163,7 +163,8 @@ from mpi4py import MPI
 own = slice(0, 3) if MPI.COMM_WORLD.rank == 0 else slice(3, 8)
 x, y = np.array([[0.0, 0, 0, 1, 1, 1, 1, 1]]).T, np.array([1, 0, 0, 1, 1, 1, 1, 0])
 model = ogive.on_ranks(MPI.COMM_WORLD, ogive.LogisticRegression(C=np.inf).fit, x[own], y[own])
-print(f"{model.intercept_[0]:.6f} {model.coef_[0, 0]:.6f}")
+# In one write, or two ranks could mix their lines.
+print(f"{model.intercept_[0]:.6f} {model.coef_[0, 0]:.6f}\\n", end="")
 """
     environment = os.environ | {"PYTHONPATH": str(ogive.path.parent / "python")}
     result = mpirun(2, "-c", program, program=sys.executable, env=environment)
