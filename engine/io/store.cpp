@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/io/batches.h"
+#include "engine/io/overlap.h"
 #include "engine/io/shard_group.h"
 #include "engine/runtime/memory_limit.h"
 #include "engine/table/pieces.h"
@@ -29,7 +30,7 @@ class Spill {
  public:
   std::function<Table()> add(const Table& table, const Executor& executor) {
     const std::string_view group = write_group(table, executor, [&](Index bytes) {
-      constexpr Index kLargestFile = 256 << 20;
+      constexpr Index kLargestFile = 64 << 20;
       if (used_ + bytes > size_) {
         size_ = std::max(bytes, std::min(2 * size_, kLargestFile));
         file_ = map_scratch(size_);
@@ -71,6 +72,7 @@ StoredTable store(const std::vector<std::string>& paths, const Expectations& exp
   Spill spill;
   // The rest is for the encoded rows, which are read far more often.
   Index room = memory / 4;
+  Overlap writing(options.runtime);
   read_batches(paths, options, expected, batching, [&](Batch batch) {
     Table& table = batch.table;
     found.merge({std::exchange(table.notes, {})});
@@ -80,15 +82,19 @@ StoredTable store(const std::vector<std::string>& paths, const Expectations& exp
         return found.head.data();
       });
     }
+    writing.finish();
     if (batch.reload) {
       pieces->add(table.rows, std::move(batch.reload));
     } else if ((room -= bytes_of(table)) >= 0) {
       pieces->add(std::make_shared<Table>(std::move(table)));
     } else {
-      pieces->add(table.rows, spill.add(table, executor));
+      writing.start([&, rows = std::move(table)] {
+        pieces->add(rows.rows, spill.add(rows, writing.executor()));
+      });
     }
     return true;
   });
+  writing.finish();
   merge_ranks(peers, found);
   pieces->notes = std::move(found.notes);
   if (pieces->empty()) {

@@ -43,14 +43,15 @@ void make_room(EncodedStorage& storage, Index rows) {
 }
 
 EncodedTable append_all(const Encoder& encoder, const Pieces& pieces, Labels labels,
-                        const Executor& executor, EncodingTally& tally, Table& places) {
+                        const Executor& executor, EncodingTally& tally, Table& places,
+                        bool last_use) {
   // So many rows tell how large the rest are.
   constexpr Index kTellingShare = 200;
   const auto storage = std::make_shared<EncodedStorage>(EncodedStorage{.limit = pieces.limit});
   EncodedTable result;
   bool sized = false;
   places = {};
-  pieces.for_each([&](const Table& piece) {
+  (pieces.*(last_use ? &Pieces::use_up : &Pieces::for_each))([&](const Table& piece) {
     if (places.columns.empty()) places = head_of(piece);
     if (!sized && places.rows > pieces.rows() / kTellingShare) {
       make_room(*storage, pieces.rows());
@@ -71,7 +72,7 @@ EncodedTable encode_batch(const Encoder& encoder, const Table& table, Labels lab
 }
 
 EncodedTable encode_pieces(const Encoder& encoder, const Pieces& pieces, Labels labels,
-                           const RuntimeOptions& runtime, Table& places) {
+                           const RuntimeOptions& runtime, Table& places, bool last_use) {
   const Peers peers(runtime);
   return peers.together([&] {
     const Executor executor(runtime);
@@ -86,7 +87,7 @@ EncodedTable encode_pieces(const Encoder& encoder, const Pieces& pieces, Labels 
       places.files = table->files;
       places.origins = table->origins;
     } else {
-      result = append_all(encoder, pieces, labels, executor, tally, places);
+      result = append_all(encoder, pieces, labels, executor, tally, places, last_use);
     }
     merge_ranks(peers, tally);
     result.notes = tally.finish(encoder, labels);

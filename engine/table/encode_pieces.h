@@ -34,8 +34,9 @@ EncodedTable encode_batch(const Encoder& encoder, const Table& table, Labels lab
                           const Executor& executor, EncodingTally& tally);
 
 /// The rows of this rank's pieces as one table, with notes for all ranks. `places` receives the
-/// columns' names and what locates a row, once `source_rows` has been applied.
+/// columns' names and what locates a row, once `source_rows` has been applied. In their `last_use`,
+/// the pieces make way for the rows.
 EncodedTable encode_pieces(const Encoder& encoder, const Pieces& pieces, Labels labels,
-                           const RuntimeOptions& runtime, Table& places);
+                           const RuntimeOptions& runtime, Table& places, bool last_use = false);
 
 }  // namespace ogive

@@ -1,5 +1,7 @@
 #include "engine/table/pieces.h"
 
+#include <utility>
+
 #include "engine/runtime/memory_limit.h"
 #include "engine/table/origins.h"
 
@@ -19,15 +21,21 @@ void Pieces::add(Index rows, std::function<Table()> load) {
 
 const Table* Pieces::only() const { return pieces_.size() == 1 ? pieces_[0].held.get() : nullptr; }
 
-void Pieces::for_each(const std::function<void(const Table&)>& visit) const {
-  for (const Piece& piece : pieces_) {
-    if (piece.load) {
-      visit(piece.load());
-    } else {
-      visit(*piece.held);
-    }
-    trim_memory();
+void Pieces::show(const Piece& piece, const std::function<void(const Table&)>& visit) {
+  if (piece.load) {
+    visit(piece.load());
+  } else {
+    visit(*piece.held);
   }
+  trim_memory();
+}
+
+void Pieces::for_each(const std::function<void(const Table&)>& visit) const {
+  for (const Piece& piece : pieces_) show(piece, visit);
+}
+
+void Pieces::use_up(const std::function<void(const Table&)>& visit) const {
+  for (Piece& piece : std::exchange(pieces_, {})) show(std::exchange(piece, {}), visit);
 }
 
 Table head_of(const Table& table) {

@@ -30,6 +30,8 @@ class Pieces {
   /// The only piece, if there is just one and it is in memory; otherwise null.
   [[nodiscard]] const Table* only() const;
   void for_each(const std::function<void(const Table&)>& visit) const;
+  /// The last pass, which lets go of each piece after its visit.
+  void use_up(const std::function<void(const Table&)>& visit) const;
 
   /// The reader's, for all pieces of all ranks.
   Notes notes;
@@ -41,7 +43,10 @@ class Pieces {
     std::shared_ptr<const Table> held = {};
     std::function<Table()> load = {};
   };
-  std::vector<Piece> pieces_;
+
+  static void show(const Piece& piece, const std::function<void(const Table&)>& visit);
+
+  mutable std::vector<Piece> pieces_;
   Index rows_ = 0;
 };
 

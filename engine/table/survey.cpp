@@ -65,7 +65,9 @@ struct UsedIndices {
   void settle() {
     const auto middle = list.begin() + static_cast<Index>(settled);
     if (!std::is_sorted(middle, list.end())) std::sort(middle, list.end());
-    std::inplace_merge(list.begin(), middle, list.end());
+    std::vector<Index> all(list.size());
+    std::merge(list.begin(), middle, middle, list.end(), all.begin());
+    list = std::move(all);
     list.erase(std::unique(list.begin(), list.end()), list.end());
     settled = list.size();
   }

@@ -55,7 +55,7 @@ void check_labels(const TrainingData& data, bool fractional) {
   });
 }
 
-TrainingData prepare(const Pieces& table, const TrainOptions& options) {
+TrainingData prepare(const Pieces& table, const TrainOptions& options, bool last_use) {
   options.validate();
   const Family& family = find_family(options.model.model);
   const EncodingOptions how{.form = family.form(family.settle(options)),
@@ -70,7 +70,7 @@ TrainingData prepare(const Pieces& table, const TrainOptions& options) {
     encoder = Encoder(learn_encoding(table, roles, how, notes));
   }
   TrainingData data{.encoder = encoder, .classes = classes_of(encoder.encoding(), options.model)};
-  data.rows = encode_pieces(encoder, table, Labels::required, how.runtime, data.places);
+  data.rows = encode_pieces(encoder, table, Labels::required, how.runtime, data.places, last_use);
   data.standardize_by_default = !data.places.files.empty() && !data.places.feature_indices;
   data.notes = std::move(notes);
   data.notes.insert(data.notes.end(), data.rows.notes.begin(), data.rows.notes.end());
@@ -128,8 +128,11 @@ void TrainOptions::validate() const {
   if (!(checkpoint_seconds >= 0)) throw OptionError("--checkpoint-seconds must not be negative");
 }
 
-TrainingData prepare(const StoredTable& table, const TrainOptions& options) {
-  return Peers(options.solver.runtime).together([&] { return prepare(*table.pieces, options); });
+TrainingData prepare(StoredTable table, const TrainOptions& options) {
+  const bool last_use = table.pieces.use_count() == 1;
+  return Peers(options.solver.runtime).together([&] {
+    return prepare(*table.pieces, options, last_use);
+  });
 }
 
 TrainingData prepare(const Table& table, const TrainOptions& options) {

@@ -16,7 +16,7 @@ _OBJECTS: dict[bytes, Data] = {}
 def as_paths(data: Data) -> Iterator[list[bytes]]:
     """What the engine takes for a path, an object with `__arrow_c_stream__`, or several."""
     single = isinstance(data, str | bytes | os.PathLike) or hasattr(data, "__arrow_c_stream__")
-    paths = []
+    paths: list[bytes] = []
     try:
         for one in [data] if single else data:
             if hasattr(one, "__arrow_c_stream__"):

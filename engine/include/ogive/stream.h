@@ -1,7 +1,7 @@
 // Data of any size: within `ReadOptions::memory`, and in temporary files beyond it.
 //
 //     StoredTable table = store_table({"clicks.csv.gz"}, options.reading_roles(), {.memory =
-//     "2G"}); Training training = train(prepare(table, options), options);
+//     "2G"}); Training training = train(prepare(std::move(table), options), options);
 //
 // The limit holds for the whole process, while a stored table or rows made from it are alive. With
 // `RuntimeOptions::ranks`, each rank stores and encodes its own share of the rows.
@@ -17,7 +17,8 @@
 
 namespace ogive {
 
-TrainingData prepare(const StoredTable& table, const TrainOptions& options);
+/// A table that is moved here gives up its memory and files as its rows are encoded.
+TrainingData prepare(StoredTable table, const TrainOptions& options);
 /// `places`, if given, receives what `TrainingData::places` holds.
 EncodedTable encode(const Encoder& encoder, const StoredTable& table, Labels labels,
                     const RuntimeOptions& runtime = {}, Table* places = nullptr);
