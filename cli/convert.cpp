@@ -27,7 +27,8 @@ void refuse_other_file(const std::string& path) {
   const Input input = open_bytes(path);
   if (input.text.empty() || is_shard_file(input.text)) return;
   throw OptionError(fmt::format(
-      "{} exists and is not a shard file; name the file to write last, or replace it with -o", path));
+      "{} exists and is not a shard file; name the file to write last, or replace it with -o",
+      path));
 }
 
 Status run(Arguments& arguments) {

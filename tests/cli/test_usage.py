@@ -11,6 +11,7 @@ COMMANDS = [
     "summary",
     "compare",
     "estimate",
+    "convert",
     "export",
     "completion",
 ]
