@@ -8,6 +8,7 @@
 #include "engine/models/inference/covariance_root.h"
 #include "engine/models/inference/explain.h"
 #include "engine/models/inference/firth.h"
+#include "engine/models/inference/requests.h"
 #include "engine/models/least_squares.h"
 #include "engine/runtime/peers.h"
 

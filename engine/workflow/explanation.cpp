@@ -23,7 +23,7 @@ const TermBlock* block_of(const TrainedModel& model, Index term) {
   return &*std::prev(std::ranges::upper_bound(blocks, term, {}, &TermBlock::first));
 }
 
-// `terms` rise. All of a category's levels go by its own name.
+// All of a category's levels, in a run, go by its own name.
 Names names_of_terms(const TrainedModel& model, const Names& names,
                      const std::vector<Index>& terms) {
   Names result;
@@ -32,7 +32,9 @@ Names names_of_terms(const TrainedModel& model, const Names& names,
     const Index last = block != nullptr ? at + block->count - 1 : at;
     const bool whole = last > at && block->kind == ColumnKind::category &&
                        terms[at] == block->first && last < std::ssize(terms) &&
-                       terms[last] == terms[at] + last - at;
+                       std::adjacent_find(&terms[at], &terms[last] + 1, [](Index a, Index b) {
+                         return b != a + 1;
+                       }) == &terms[last] + 1;
     result.push_back(whole ? column_of_term(model, terms[at]) : names[terms[at]]);
     if (whole) at = last;
   }

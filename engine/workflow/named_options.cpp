@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "engine/models/inference/explain.h"
+#include "engine/models/inference/requests.h"
 #include "engine/table/wording.h"
 #include "engine/workflow/explanation.h"
 #include "engine/workflow/regression_prior.h"

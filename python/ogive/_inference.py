@@ -69,9 +69,10 @@ class Inference:
         details = result["inference"] | {"standard_errors": result["standard_errors"]}
         absent = np.full(np.shape(details["estimates"]), np.nan)
         names = "estimates standard_errors statistics p_values lower upper odds_ratios".split()
+        fields = {name: details[name] for name in ("errors", "posterior", "level", "tests")}
+        fields |= {name: np.array(details.get(name, absent), float) for name in names}
         return cls(
-            **{name: details[name] for name in ("errors", "posterior", "level", "tests")},
-            **{name: np.array(details.get(name, absent), float) for name in names},
+            **fields,
             terms=result["terms"],
             degrees_of_freedom=details.get("degrees_of_freedom", np.inf),
             goodness=[
@@ -131,7 +132,7 @@ class InferringEstimator(Estimator):
         rows = Rows(self._features(X), np.empty(0), None, offsets)
         arguments = (self._explained_model(), rows, kind, level, self._threads)
         lower, upper = self._guarded(_core.intervals, *arguments)
-        flat = lower.shape[1] == 1 and np.ndim(getattr(self, "coef_", None)) == 1
+        flat = lower.shape[1] == 1 and np.ndim(self.__dict__["coef_"]) == 1
         return (lower[:, 0], upper[:, 0]) if flat else (lower, upper)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -186,7 +187,9 @@ def _codes(cluster: Data) -> Array:
         return groups.astype(float, copy=False)
     if groups.dtype.kind != "O":
         return np.unique(groups, return_inverse=True)[1].astype(float)
-    if not all(group is not None and (group == group) is True for group in set(groups)):
-        raise ValueError("cluster has missing values")
     seen: dict[Any, int] = {}
-    return np.array([seen.setdefault(group, len(seen)) for group in groups], float)
+    codes = np.array([seen.setdefault(group, len(seen)) for group in groups], float)
+    # NaN differs from itself, and pandas' NA gives no answer.
+    if any(group is None or str(group == group) != "True" for group in seen):
+        raise ValueError("cluster has missing values")
+    return codes

@@ -63,7 +63,7 @@ def test_no_solver_takes_quasi_separation_for_convergence(sample, solver, classe
     assert "quasi-complete" in alone.reason
     hidden = outcome(frame.assign(d=frame["b"] + rare), y, **limit)
     assert hidden.stop == "no-finite-optimum"
-    assert '"b", "d" together' in hidden.reason or '"d", "b" together' in hidden.reason
+    assert '"b", "d" together' in hidden.reason
 
 
 def test_a_large_fit_with_errors_finds_hidden_separation(sample):
@@ -77,7 +77,7 @@ def test_a_large_fit_with_errors_finds_hidden_separation(sample):
 
 def test_complete_separation_names_the_few_columns_that_it_needs(rng):
     x = rng.normal(size=(300, 12))
-    with pytest.warns(ConvergenceWarning, match=r"columns (3, 7|7, 3) .* together .*\(complete"):
+    with pytest.warns(ConvergenceWarning, match=r"columns 3, 7 .* together .*\(complete"):
         LogisticRegression(C=np.inf).fit(x, x[:, 3] > x[:, 7])
     strengths = {"strength": [1, 0] + [1] * 10}
     with pytest.warns(ConvergenceWarning, match=r"column 1 \(counted from 0\) separates"):

@@ -331,6 +331,8 @@ def test_invalid_errors_are_withheld(sample):
         model.infer(cluster=np.zeros(len(y)))
     with pytest.raises(ValueError, match="row 3"):
         model.infer(cluster=np.where(np.arange(len(y)) == 3, np.nan, 1))
+    with pytest.raises(ValueError, match="missing"):
+        model.infer(cluster=pd.Series([None, "a", "b"] * 100, dtype="string"))
     with pytest.raises(ValueError, match="no longer those"):
         model.infer(x[1:], y[1:])
     assert "Std. error" in model.summary()

@@ -5,12 +5,6 @@
 
 namespace ogive::inference {
 
-/// Throws `OptionError` for errors or a prior that do not suit the rest of the options.
-void validate(const FitOptions& options, bool linear);
-
-/// Whether `explain` will take the fit to full precision sooner than its solver would.
-bool will_finish(const RegressionSetup& setup, Penalty penalty);
-
 /// Sets the summary's inference and diagnosis, as the options ask. A fit that reports errors is
 /// first taken to full precision; but one made `earlier` stays as it is, and its rows are checked.
 /// Its parameters may be left empty.

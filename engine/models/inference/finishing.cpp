@@ -17,10 +17,10 @@ constexpr double kExactGap = 1e-13;
 constexpr double kNearGap = 1e-6;
 constexpr double kLargeNanoseconds = 10e6;
 // Rows that are separated have their scores moved by 1, however small the gap.
-constexpr double kMostReach = 0.25;
+constexpr double kMostReach = 0.5;
 constexpr int kMostSteps = 5;
 // A sample of this many rows for each weight is rarely separated by chance.
-constexpr Index kSampleRowsPerWeight = 500;
+constexpr Index kSampleRowsPerWeight = 200;
 
 Vector newton_step(const Objective& objective, const Point& point) {
   return VectorAlgebra(objective.executor()).sum({{-1, point.curvature->solve(point.gradient)}});

@@ -84,6 +84,7 @@ Columns fewest(const Problem& problem, Columns columns, bool intercept) {
     fewer.erase(fewer.begin() + at);
     take(fewer);
   }
+  std::ranges::sort(columns);
   return columns;
 }
 
