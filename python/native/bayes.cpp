@@ -1,8 +1,8 @@
 // Fitting, updating and using Bayes classifiers.
 #include "engine/data/sparse_structure.h"
+#include "engine/models/bayes/missing.h"
 #include "engine/workflow/bayes_columns.h"
 #include "python/native/bindings.h"
-#include "python/native/missing.h"
 #include "python/native/model.h"
 #include "python/native/options.h"
 #include "python/native/scores.h"
@@ -16,6 +16,11 @@ Model model_of(const BayesModel& bayes, std::optional<Summary> summary, Training
   if (data.classes.empty()) data.classes = model.trained.classes;
   model.notes = bayes_notes(bayes, data);
   return model;
+}
+
+void refuse_missing(const MatrixView& x, const RuntimeOptions& runtime) {
+  const Executor executor(runtime);
+  bayes::refuse_missing(Dataset({.features = x}, executor));
 }
 
 // For a joint table, or with no smoothing, choosing the options reads the rows, and trusts them to
@@ -40,11 +45,12 @@ Model fit(const nb::tuple& given, const nb::dict& named, const std::vector<doubl
   return unlocked(solver.runtime, [&] {
     BayesOptions options = options_for(rows.data, settings.train.model, solver.runtime);
     options.classes = classes;
+    options.refuse_missing = complete;
     settings.place("smoothing", options.smoothing);
     settings.place("class_prior", options.class_priors);
     settings.place("min_levels", options.min_levels);
     auto [model, summary] = fit_bayes(*rows.x, *rows.y, options, *rows.weights, solver);
-    if (complete && may_lack_values(model.state())) refuse_missing(*rows.x, solver.runtime);
+
     return rows.finish(model_of(model, std::move(summary), rows.data));
   });
 }
@@ -61,7 +67,7 @@ Model update(const nb::tuple& given, const Model& model, bool complete, int thre
   RuntimeOptions runtime{.threads = threads};
   return unlocked(runtime, [&] {
     const BayesModel next = bayes_of(model).updated(*rows.x, *rows.y, *rows.weights, runtime);
-    if (complete && may_lack_values(next.state())) refuse_missing(*rows.x, runtime);
+    if (complete && !next.state().options.refuse_missing) refuse_missing(*rows.x, runtime);
     return continued(model, next);
   });
 }

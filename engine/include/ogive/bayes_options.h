@@ -92,6 +92,8 @@ struct BayesOptions {
 
   /// Goes on from the closed form to the maximum of the conditional likelihood.
   bool discriminative = false;
+  /// Makes NaN an error in training, and not a missing value. The model file does not keep this.
+  bool refuse_missing = false;
 
   bool operator==(const BayesOptions&) const = default;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/models/bayes/combinations.h"
+#include "engine/models/bayes/missing.h"
 #include "engine/models/bayes/pair_moments.h"
 #include "engine/models/bayes/survey.h"
 
@@ -85,6 +86,7 @@ void add_rows(BayesState& state, const Dataset& data, Rows rows) {
     next.layout.pairwise = true;
     gather();
   }
+  if (next.options.refuse_missing && may_lack_values(next)) refuse_missing(data);
   state = std::move(next);
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/models/bayes/count_factor.h"
+#include "engine/models/columns.h"
 
 namespace ogive::bayes {
 
@@ -53,6 +54,7 @@ void CountFactor::gather_entry(const Batch& batch, Index position, Index slot, d
   const double count = read(value);
   double* cell = cells.data() + batch.classes[position] * cell_size();
   if (count < 0) columns().reject(batch, position, slot, value, rule_text());
+  if (std::isnan(count) && options().refuse_missing) find_bad_value(batch, HUGE_VAL);
   if (count > 0) cell[slot] += batch.weight(position) * count;
   if (std::isnan(count) && has_constants()) cell[width() + slot] += batch.weight(position);
 }

@@ -1,14 +1,13 @@
-#include "python/native/missing.h"
+#include "engine/models/bayes/missing.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "engine/data/dataset.h"
 #include "engine/models/columns.h"
 #include "kernels/rows.h"
 #include "kernels/vectors.h"
 
-namespace ogive::python {
+namespace ogive::bayes {
 namespace {
 
 bool has_nan(const MatrixView& x, Index first, Index count) {
@@ -38,9 +37,7 @@ bool may_have_nan(const MatrixView& x, kernels::RowSet rows) {
 
 }  // namespace
 
-void refuse_missing(const MatrixView& x, const RuntimeOptions& runtime) {
-  const Executor executor(runtime);
-  const Dataset data({.features = x}, executor);
+void refuse_missing(const Dataset& data) {
   data.for_each(data.shape().entries_per_row() / 4, [](const Shard& shard) {
     if (may_have_nan(shard.features, shard.rows)) find_bad_value(shard, HUGE_VAL);
   });
@@ -48,7 +45,12 @@ void refuse_missing(const MatrixView& x, const RuntimeOptions& runtime) {
 
 bool may_lack_values(const BayesState& state) {
   const Index columns = state.layout.columns();
-  if (std::ranges::count(state.layout.distributions, Distribution::gaussian) < columns) return true;
+  const auto all_are = [&](Distribution distribution) {
+    return std::ranges::count(state.layout.distributions, distribution) == columns;
+  };
+  if (all_are(Distribution::multinomial) || all_are(Distribution::bernoulli))
+    return state.options.family == BayesFamily::joint;
+  if (!all_are(Distribution::gaussian)) return true;
   const BayesOptions& options = state.options;
   if (options.family == BayesFamily::gaussian && options.covariance == Covariance::full) {
     return state.layout.pairwise;
@@ -63,4 +65,4 @@ bool may_lack_values(const BayesState& state) {
   return false;
 }
 
-}  // namespace ogive::python
+}  // namespace ogive::bayes
