@@ -69,6 +69,8 @@ std::optional<FormattedNumber> formatted_number(std::string_view text, char deci
   if (rest.starts_with('(') && rest.ends_with(')')) {
     rest.front() = '-';
     rest.pop_back();
+  } else if (rest.ends_with('-')) {
+    std::rotate(rest.begin(), rest.end() - 1, rest.end());
   }
   if (!remove_grouping(rest, decimal)) return std::nullopt;
   // An exponent rounds once, where a division would round twice.

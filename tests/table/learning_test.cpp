@@ -80,6 +80,7 @@ TEST(Learning, KnowsMissingCells) {
 
 TEST(Learning, ReadsNumbersAsSpreadsheetsShowThem) {
   EXPECT_EQ(values_of({"12%", "0", "1.1 %"}), (std::vector{0.12, 0.0, 0.011}));
+  EXPECT_EQ(values_of({"0.01-", "3", "1,234.5-"}), (std::vector{-0.01, 3.0, -1234.5}));
   EXPECT_EQ(values_of({"1,234", "12", "12,34,567.5"}), (std::vector{1234.0, 12.0, 1234567.5}));
   EXPECT_EQ(values_of({"1.234,5", "1 000", "−3"}), (std::vector{1234.5, 1000.0, -3.0}));
   EXPECT_EQ(values_of({"$1,200", "($30)", "-$5", "１２"}),
