@@ -13,7 +13,10 @@ import numpy as np
 import ogive
 import pytest
 from extended_newton import Reference
+from threadpoolctl import ThreadpoolController
 from wild_problems import draw
+
+POOLS = ThreadpoolController()
 
 
 def fit(problem, method):
@@ -27,6 +30,7 @@ def fit(problem, method):
         return model.fit(problem.x, problem.y, problem.weights)
 
 
+@POOLS.wrap(limits=1, user_api="blas")  # Its matrices are too small to share.
 def outcome(problem, method="auto"):
     """How the fit stopped, and what is wrong with it, if anything."""
     model = fit(problem, method)
