@@ -79,15 +79,22 @@ Checkpoint parse_checkpoint(std::string_view bytes, const std::string& path) {
         fmt::format("{}: the checkpoint has version {}, and this Ogive reads version {}", path,
                     version, kVersion));
   }
+  const auto damaged = [&] {
+    return InputError(fmt::format("{}: the checkpoint is damaged; delete it to start again", path));
+  };
   const std::size_t end = bytes.size() - kWord;
   if (!has_version ||
       unpacked<std::uint64_t>(bytes.substr(end)) != checksum(bytes.substr(0, end))) {
-    throw InputError(fmt::format("{}: the checkpoint is damaged; delete it to start again", path));
+    throw damaged();
   }
   Checkpoint checkpoint;
-  unpack(checkpoint.job.data);
-  unpack_entries(unpack, checkpoint.job.options);
-  unpack_entries(unpack, checkpoint.records);
+  try {
+    unpack(checkpoint.job.data);
+    unpack_entries(unpack, checkpoint.job.options);
+    unpack_entries(unpack, checkpoint.records);
+  } catch (const InputError&) {
+    throw damaged();
+  }
   return checkpoint;
 }
 

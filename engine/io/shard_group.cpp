@@ -123,6 +123,7 @@ void expect(bool condition) {
 }
 
 void check(const Description& group, Index bytes) {
+  constexpr Index kLastLine = Index{1} << 53;
   const auto is_type = [](Type type) { return type <= Type::uint8; };
   expect(!group.columns.empty() && std::ssize(group.columns) <= kMostTableColumns &&
          std::ranges::all_of(group.columns, is_type, &StoredColumn::type) &&
@@ -133,11 +134,16 @@ void check(const Description& group, Index bytes) {
     expect(i == 0 ? group.origins[i] == 0 : group.origins[i] > group.origins[i - 3]);
     expect(group.origins[i] < group.rows && group.origins[i + 1] >= 0 &&
            group.origins[i + 1] < std::ssize(group.files));
+    expect(group.origins[i + 2] >= 0 && group.origins[i + 2] <= kLastLine);
   }
   const FeatureIndices& indices = group.indices;
   expect(indices.count >= 0 && indices.count <= kMostTerms &&
-         (indices.first == 0 || indices.first == 1) && std::ranges::is_sorted(indices.listed) &&
-         (indices.listed.empty() || std::ssize(indices.listed) == indices.count));
+         (indices.first == 0 || indices.first == 1));
+  const std::vector<Index>& listed = indices.listed;
+  expect(listed.empty() ||
+         (std::ssize(listed) == indices.count && listed.front() >= 0 &&
+          listed.back() <= kMostFeatureIndex &&
+          std::ranges::adjacent_find(listed, std::greater_equal()) == listed.end()));
 }
 
 void check_entries(const MatrixView& features, Index entries) {

@@ -1,5 +1,7 @@
 // Each fold trains on the shared data with its own rows at weight zero, and is scored on those
 // rows.
+#include <ogive/errors.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -120,6 +122,9 @@ CrossValidation<Model> cross_validate(const RowData& rows, const FitOptions& opt
     };
     bool unused = false;
     const Vector found = solver.journal != nullptr ? solver.journal->remember(work) : work(unused);
+    if (found.size() != kFoldResults * c_values.size()) {
+      throw InputError("a fold's record in the checkpoint is damaged; delete it to start again");
+    }
     for (Index at = 0; at < std::ssize(c_values); ++at) {
       const ConstSpan own = ConstSpan(found).subspan(at * kFoldResults);
       scores[at].push_back({own[0], own[1], own[2]});

@@ -68,6 +68,8 @@ Bookmark::Bookmark(Journal* journal)
 std::optional<Bookmark::Effort> Bookmark::resume(Vector& x) const {
   const Vector* state = journal_ != nullptr ? journal_->find(step_) : nullptr;
   if (state == nullptr || std::ssize(*state) != kEffortSize + std::ssize(x)) return std::nullopt;
+  const auto is_count = [](double value) { return value >= 0 && value <= 0x1p53; };
+  if (!is_count((*state)[0]) || !is_count((*state)[1])) return std::nullopt;
   std::copy(state->begin() + kEffortSize, state->end(), x.begin());
   return Effort{static_cast<Index>((*state)[0]), (*state)[1]};
 }
