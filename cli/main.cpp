@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <new>
+#include <system_error>
 
 #include "cli/command.h"
 #include "cli/interruption.h"
@@ -24,6 +25,12 @@ Status fail(bool silent) {
     return say(Status::bad_usage, error.what());
   } catch (const std::bad_alloc&) {
     return say(Status::bad_input, "there is not enough memory for this data and model");
+  } catch (const std::system_error& error) {
+    return say(Status::bad_input,
+               error.code() != std::errc::resource_unavailable_try_again
+                   ? error.what()
+                   : "there is not enough memory for another thread, or the limit on processes is "
+                     "reached; raise the limit, or pass --threads 1");
   } catch (const std::exception& error) {
     return say(Status::bad_input, error.what());
   }

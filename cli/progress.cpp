@@ -31,6 +31,13 @@ void wipe_and_die(int signal) {
   std::raise(signal);
 }
 
+// How the system reports a failed read of a mapped file.
+void report_lost_file(int /*signal*/) {
+  wipe();
+  show("ogive: a file was cut short, or its disk failed, while it was being read\n");
+  _exit(1);
+}
+
 std::string duration_text(double seconds) {
   if (seconds < 100) return fmt::format("{:.0f} s", seconds);
   return seconds < 6000 ? fmt::format("{:.0f} min", seconds / 60)
@@ -126,6 +133,7 @@ void handle_signals(void (*handler)(int)) {
   // Writes then fail with an error that can be told apart and reported.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGBUS, report_lost_file);
   for (const int signal : {SIGINT, SIGTERM}) {
     // A shell starts background jobs with Ctrl-C ignored.
     if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);

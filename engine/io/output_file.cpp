@@ -48,6 +48,12 @@ fs::path follow_links(fs::path path) {
   return path;
 }
 
+// Fails if the name is taken.
+bool give_name(int descriptor, const fs::path& name) {
+  const std::string link = fmt::format("/proc/self/fd/{}", descriptor);
+  return linkat(AT_FDCWD, link.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
 }  // namespace
 
 OutputFile::OutputFile(const fs::path& path) : name_(path == "-" ? "standard output" : path) {
@@ -95,14 +101,12 @@ void OutputFile::open_temporary() {
 }
 
 void OutputFile::name_temporary(bool create) {
-  const std::string link = fmt::format("/proc/self/fd/{}", descriptor_);
   for (int attempt = 0; temporary_.empty(); ++attempt) {
     const fs::path name = folder_of(destination_) / fmt::format(".ogive-{}-{}", getpid(), attempt);
     if (create) {
       descriptor_ = open(name.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kNewFileMode);
     }
-    if (create ? descriptor_ >= 0
-               : linkat(AT_FDCWD, link.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0) {
+    if (create ? descriptor_ >= 0 : give_name(descriptor_, name)) {
       temporary_ = name;
     } else if (errno != EEXIST) {
       fail();
@@ -131,6 +135,8 @@ void OutputFile::commit() {
   if (destination_.empty()) return;
   // Waiting for the disk takes milliseconds, so it is kept for when there is something to lose.
   if (replaces_ && fsync(descriptor_) != 0) fail();
+  // Only a replacement needs a hidden name first, which a kill just then would leave behind.
+  if (!replaces_ && temporary_.empty() && give_name(descriptor_, destination_)) return;
   name_temporary(false);
   if (close(std::exchange(descriptor_, -1)) != 0) fail();
   if (rename(temporary_.c_str(), destination_.c_str()) != 0) fail();

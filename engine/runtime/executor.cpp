@@ -11,6 +11,7 @@
 #include <atomic>
 #include <exception>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -150,7 +151,14 @@ void Executor::run_on_workers(int workers, const std::function<void()>& work) co
     group.wait();
   };
   // A task that waits for its own pieces must not start another task meanwhile.
-  arena_->execute([&] { tbb::this_task_arena::isolate(share); });
+  try {
+    arena_->execute([&] { tbb::this_task_arena::isolate(share); });
+  } catch (const std::runtime_error& error) {
+    // The work keeps its own errors, so oneTBB could not start a thread. This is what std::thread
+    // throws for that.
+    throw std::system_error(std::make_error_code(std::errc::resource_unavailable_try_again),
+                            error.what());
+  }
 }
 
 }  // namespace ogive

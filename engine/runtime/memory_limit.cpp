@@ -13,6 +13,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -110,8 +111,11 @@ void watch() {
 
 void start_watching(Ledger& own) {
   if (own.watched || !own.may_overflow()) return;
-  std::thread(watch).detach();
-  own.watched = true;
+  try {
+    std::thread(watch).detach();
+    own.watched = true;
+  } catch (const std::system_error&) {  // `trim_memory` still trims, and tries this again.
+  }
 }
 
 void* enter_mapping(int descriptor, std::size_t size, int access) {
