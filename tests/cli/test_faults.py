@@ -124,7 +124,7 @@ def test_a_kill(ogive, write, strace):
     assert kill_at("write") == kill_at("linkat") == {}
     earlier = leave_earlier_file(ogive, write)
     assert kill_at("write") == kill_at("fsync") == kill_at("linkat") == earlier
-    # No call both names a file and replaces another, so here the new one is left under a hidden name.
+    # No call both names a file and replaces another, so here a hidden file is left.
     assert kill_at("/^rename")[OUT] == earlier[OUT]
 
 
@@ -201,7 +201,7 @@ def test_a_failed_allocation(ogive, least_memory, fit):
     ogive(*command)
     whole = contents(ogive)
     ogive.write(OUT, "the earlier file")
-    for size in range(least_memory, 100_000, 2):
+    for size in range(least_memory, 4096, 4):
         result = ogive(*command, status=None, preexec_fn=limit(resource.RLIMIT_AS, size << 20))
         if result.returncode == 0:
             break

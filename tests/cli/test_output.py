@@ -29,7 +29,8 @@ def test_an_unconverged_fit_replaces_nothing(ogive, churn, earlier):
 
 def test_a_full_disk_replaces_nothing(ogive, churn, earlier):
     def limit_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))
+        # LLVM's OpenMP library needs a file of this size.
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024))
 
     assert "model.json" in ogive.error("train", *churn, *earlier, preexec_fn=limit_files)
 
