@@ -2,6 +2,8 @@
 #include <ogive/errors.h>
 #include <ogive/trained_model.h>
 
+#include <algorithm>
+
 #include "engine/workflow/family.h"
 
 namespace ogive {
@@ -58,6 +60,12 @@ void TrainedModel::validate() const {
   if (encoder->width() != predictor->columns()) {
     throw InputError(fmt::format("the encoding has {} terms, but the model has parameters for {}",
                                  encoder->width(), predictor->columns()));
+  }
+  const auto is_spread = [](const TermBlock& block) {
+    return block.levels > 0 && block.count != 1;
+  };
+  if (predictor->bayes() != nullptr && std::ranges::any_of(encoder->blocks(), is_spread)) {
+    throw InputError("a Bayes model takes each category as one term, but the encoding does not");
   }
   if (!labels_agree(*this, encoder->encoding())) {
     throw InputError("the encoding's labels do not match the model's classes or targets");

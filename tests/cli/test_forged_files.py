@@ -1,5 +1,6 @@
-"""Files whose checksums are right, but whose content no Ogive would write."""
+"""Files that are well formed, with right checksums, but that no Ogive would write."""
 
+import json
 import math
 import struct
 
@@ -70,3 +71,19 @@ FAR = "1 5:1 4000000000:1\n0 5:2\n"
 def test_indices_and_lines_out_of_range(ogive, old, new):
     forge_shards(ogive, FAR, old, new)
     assert "its parts do not fit together" in ogive.error("train", "shards")
+
+
+@pytest.mark.parametrize("family", ["gaussian-bayes", "naive-bayes", "bayes"])
+def test_levels_in_a_column_that_has_none(ogive, family):
+    ogive("train", ogive.table(**ROWS), "--label", "y", "--model", family, "-o", "model")
+    model = json.loads(ogive.read("model"))
+    model["parameters"]["columns"][0]["levels"] = 3
+    assert "damaged" in ogive.error("summary", ogive.write("model", json.dumps(model)), "--json")
+
+
+def test_a_category_with_no_term_in_a_bayes_model(ogive):
+    ogive("train", ogive.table(**ROWS), "--label", "y", "--model", "naive-bayes", "-o", "model")
+    model = json.loads(ogive.read("model"))
+    model["encoding"]["form"] = "baseline"
+    model["encoding"]["columns"].append({"name": "z", "kind": "category", "levels": ["a"]})
+    assert "as one term" in ogive.error("summary", ogive.write("model", json.dumps(model)))

@@ -14,6 +14,12 @@ constexpr auto kValues = std::to_array<std::string_view>(
      "null", "\"inf\"", "\"-inf\"", "\"\"",   "true",       "false",
      "[]",   "[0]",     "{}"});
 
+// Words that decide what other members mean.
+constexpr auto kWords = std::to_array<std::string_view>(
+    {"codes", "baseline", "one-hot", "unused", "number", "category", "words", "regression",
+     "linear", "logistic", "bayes", "naive-bayes", "gaussian-bayes", "categorical", "bernoulli",
+     "gaussian", "diagonal", "none"});
+
 // The first value that begins after `from`, with all that is nested in it.
 std::string_view value_after(std::string_view text, std::size_t from) {
   text.remove_prefix(std::min(text.find_first_of(":[,", from), text.size() - 1) + 1);
@@ -41,8 +47,10 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* bytes, std::size_t 
   std::string changed(text);
   // Where the value turns out to be a member, with its name, it is dropped.
   const bool member = old.find(':') < old.find('{');
-  const std::string_view value =
-      draw() % 4 == 0 ? value_after(text, draw() % size) : kValues[draw() % kValues.size()];
+  std::string value(draw() % 4 == 0 ? value_after(text, draw() % size)
+                                    : kValues[draw() % kValues.size()]);
+  if (old.ends_with('"') && draw() % 4 != 0)
+    value = '"' + std::string(kWords[draw() % kWords.size()]) + '"';
   changed.replace(old.data() - text.data(), old.size(), member ? "\"\":0" : value);
   return changed.copy(reinterpret_cast<char*>(bytes), room);
 }

@@ -80,8 +80,9 @@ void check_layout(const BayesState& state) {
     const Distribution asked = asked_distribution(state.options, column);
     const bool can_be_chosen = used == Distribution::bernoulli || used == Distribution::gaussian ||
                                used == Distribution::multinomial;
+    const bool has_levels = used == Distribution::categorical && family != BayesFamily::joint;
     sound = (asked == Distribution::automatic ? can_be_chosen : used == asked) &&
-            layout.levels[column] >= 0 && layout.levels[column] <= 1 << 24;
+            layout.levels[column] >= 0 && layout.levels[column] <= (has_levels ? 1 << 24 : 0);
   }
   if (!sound) throw InputError("the model's layout does not agree with its options");
 }
