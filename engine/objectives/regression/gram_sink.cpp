@@ -46,6 +46,19 @@ struct Queue {
   double beyond_mark = 0;
 };
 
+// Counts off the rows before the next one to be taken, which it returns. Most go four at a time.
+Index pass_over(const double* chances, Index row, Index count, double& to_mark) {
+  double left = to_mark;
+  for (; row + 4 <= count; row += 4) {
+    const double four = (chances[row] + chances[row + 1]) + (chances[row + 2] + chances[row + 3]);
+    if (!(four < left && four < 1)) break;
+    left -= four;
+  }
+  for (; row < count && chances[row] < left && chances[row] < 1; ++row) left -= chances[row];
+  to_mark = left;
+  return row;
+}
+
 class GramSink final : public BlockSink {
  public:
   GramSink(const Problem& problem, const GramRequest& request, const Shard& shard, Span partial)
@@ -108,22 +121,15 @@ class GramSink final : public BlockSink {
         chances[row] += rate * curvatures[row] * (squares[row] + intercept);
       }
     }
-    double to_mark = queue.to_mark;
-    for (Index row = 0; row < count; ++row) {
-      if (chances[row] < to_mark && chances[row] < 1) {
-        to_mark -= chances[row];
-        continue;
-      }
+    for (Index row = 0; (row = pass_over(chances, row, count, queue.to_mark)) < count; ++row) {
       double weight = 1;
       if (chances[row] < 1) {
-        queue.to_mark = to_mark - chances[row];
+        queue.to_mark -= chances[row];
         for (weight = 0; queue.to_mark <= 0; weight += 1 / chances[row]) next_mark(queue);
-        to_mark = queue.to_mark;
       }
       leverage_ = std::max(leverage_, squares[row] + intercept);
       take(queue, block, loss, row, weight);
     }
-    queue.to_mark = to_mark;
   }
 
   void next_mark(Queue& queue) {
