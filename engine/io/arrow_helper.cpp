@@ -54,7 +54,8 @@ class Helper {
     if (error == 0) return;
     throw InputError(fmt::format(
         "{} is a Parquet or Arrow file, which takes the program {} of Ogive's Python package; "
-        "install that with \"pip install ogive pyarrow\", or save the data as CSV",
+        "install that with pip install '.[arrow]' in Ogive's source folder, or save the data as "
+        "CSV",
         path, kProgram));
   }
   Helper(const Helper&) = delete;

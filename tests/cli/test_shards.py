@@ -98,7 +98,7 @@ def test_parquet_goes_through_the_python_package(ogive):
     arguments = ("train", "a.parquet", "--label", "y", "--prior", "none")
     environment = {**os.environ, "PATH": str(ogive.folder)}
     if not ogive.path.with_name("ogive-arrow").exists():
-        assert "pip install ogive pyarrow" in ogive.error(*arguments, env=environment)
+        assert "pip install '.[arrow]'" in ogive.error(*arguments, env=environment)
     # As pip writes it.
     ogive.write("ogive-arrow", f"#!{sys.executable}\nfrom ogive._arrow import main\nexit(main())\n")
     (ogive.folder / "ogive-arrow").chmod(0o755)
