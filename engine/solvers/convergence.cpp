@@ -45,7 +45,7 @@ Descent newton_step(const Objective& objective, const Point& point, Detail detai
     return linear_cg(objective, point, *point.curvature,
                      {.tolerance = 1e-5, .most_iterations = 5000, .enough = enough});
   }
-  Descent descent{algebra.sum({{-1, point.curvature->solve(point.gradient)}})};
+  Descent descent{full_step(objective, *point.curvature, point.gradient)};
   descent.decrease = -algebra.dot(point.gradient, descent.step) / 2;
   descent.solved = point.curvature->trust.slack == 1;
   return descent;

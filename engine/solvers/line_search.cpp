@@ -37,6 +37,10 @@ double interpolate(const Trial& low, const Trial& high, int failures, double noi
 
 }  // namespace
 
+Vector full_step(const Objective& objective, const Curvature& curvature, ConstSpan gradient) {
+  return VectorAlgebra(objective.executor()).sum({{-1, curvature.solve(gradient)}});
+}
+
 double value_noise(const Objective& objective, double value) {
   // Where the value is the square of residuals near their rounding, its error is in between.
   return 1e-13 * std::abs(value) + std::sqrt(objective.traits().rounding_floor * std::abs(value));

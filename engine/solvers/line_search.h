@@ -22,6 +22,9 @@ struct Search {
   Vector* spare = nullptr;
 };
 
+/// -M^-1 gradient: Newton's step, where M is the Hessian.
+Vector full_step(const Objective& objective, const Curvature& curvature, ConstSpan gradient);
+
 /// Returns nothing if no step along `direction` lowers the objective.
 std::optional<Point> line_search(const Objective& objective, const Point& from, ConstSpan direction,
                                  const Search& search = {});

@@ -27,7 +27,7 @@ void iterate(Run& run, Detail detail) {
   bool reused = false;
   for (double last_gap = 0;;) {
     const std::shared_ptr<const Curvature> hessian = run.point.curvature;
-    const Vector step = run.algebra.sum({{-1, hessian->solve(run.point.gradient)}});
+    const Vector step = full_step(run.objective, *hessian, run.point.gradient);
     Estimate estimate{-run.algebra.dot(run.point.gradient, step) / 2, step, hessian->trust};
     if (reused && !quadratic) estimate.trust.contraction += 4 * estimate.gap / last_gap;
     if (run.done(estimate)) return;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/solvers/line_search.h"
+
 namespace ogive {
 namespace {
 
@@ -47,9 +49,7 @@ double Preconditioner::extra_passes(Detail detail) const {
 }
 
 Vector Preconditioner::descent() const {
-  Vector step = curvature_->solve(run_.point.gradient);
-  for (double& entry : step) entry = -entry;
-  return step;
+  return full_step(run_.objective, *curvature_, run_.point.gradient);
 }
 
 // The fall to `value` bounds how far scores have moved, but only if no row is near to dominating.

@@ -37,7 +37,7 @@ std::optional<SampleStart> start_from_samples(const Objective& objective, const 
   std::shared_ptr<const Curvature> curvature;
   for (int steps = 0; steps < kMostSteps; ++steps) {
     if (point.curvature) curvature = point.curvature;
-    const Vector step = algebra.sum({{-1, curvature->solve(point.gradient)}});
+    const Vector step = full_step(objective, *curvature, point.gradient);
     const double gap = -algebra.dot(point.gradient, step) / 2;
     if (gap < 0.2 * point.value / rows_per_parameter) break;
     const bool far = gap > 0.03 * point.value || (steps > 0 && !point.curvature);

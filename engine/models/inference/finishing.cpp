@@ -22,10 +22,6 @@ constexpr int kMostSteps = 5;
 // A sample of this many rows for each weight is rarely separated by chance.
 constexpr Index kSampleRowsPerWeight = 200;
 
-Vector newton_step(const Objective& objective, const Point& point) {
-  return VectorAlgebra(objective.executor()).sum({{-1, point.curvature->solve(point.gradient)}});
-}
-
 // A short Newton step proves a finite optimum. So does one on a sample of the rows in which no
 // column is dependent, and that saves a pass.
 bool is_finite(const Objective& objective, const Point& point, ConstSpan step) {
@@ -38,7 +34,7 @@ bool is_finite(const Objective& objective, const Point& point, ConstSpan step) {
     const Point own = sample->evaluate(x, Detail::exact);
     if (!own.curvature || own.curvature->trust.slack != 1 || own.curvature->trust.nullity > 0)
       break;
-    const Vector own_step = newton_step(*sample, own);
+    const Vector own_step = full_step(*sample, *own.curvature, own.gradient);
     if (sample->reach(own, own_step) <= kMostReach) return true;
     VectorAlgebra(objective.executor()).add(x, {{1, own_step}});
   }
@@ -62,7 +58,7 @@ Finish finish(const regression::RegressionObjective& objective, const Regression
   const double passes = fit.summary.passes - objective.passes();
   Point point = objective.evaluate(fit.parameters, Detail::exact);
   for (int steps = 0; point.curvature && point.curvature->trust.slack == 1; ++steps) {
-    const Vector step = newton_step(objective, point);
+    const Vector step = full_step(objective, *point.curvature, point.gradient);
     const double gap = std::abs(algebra.dot(point.gradient, step)) / 2;
     const bool settled =
         quadratic || (gap <= near && (!fit.unpolished || is_finite(objective, point, step)));

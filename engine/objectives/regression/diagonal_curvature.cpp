@@ -170,8 +170,7 @@ class DiagonalCurvature final : public Curvature {
   Vector means_;
   Vector inverses_;
   /// For each field and output, the factor of the rank-one term of the inverse. With no intercept
-  /// to
-  /// take up the columns' means, they make such a term over all the columns.
+  /// to take up the columns' means, they make such a term over all the columns.
   Vector gains_;
 };
 
