@@ -1,6 +1,7 @@
 """A folder includes only from itself and from those before it."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -52,3 +53,19 @@ def test_kernels_use_no_threads_eigen_or_files():
     found = [(source, name) for source, _, name in includes() if source.startswith("kernels/")]
     assert found
     assert [(source, name) for source, name in found if banned.search(name)] == []
+
+
+def test_no_two_headers_define_the_same_type():
+    # The linker would silently merge their inline functions.
+    types = Counter()
+    for top in ("kernels", "engine", "cli", "python"):
+        for path in (ROOT / top).rglob("*.h"):
+            namespace = ""
+            pattern = r"^(namespace|class|struct) ([\w:]+)(?: final)?(?: : .*)? \{"
+            for kind, name in re.findall(pattern, path.read_text(), re.M):
+                if kind == "namespace":
+                    namespace = name
+                else:
+                    types[f"{namespace}::{name}"] += 1
+    assert "ogive::Executor" in types
+    assert [name for name, count in types.items() if count > 1] == []

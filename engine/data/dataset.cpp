@@ -36,7 +36,7 @@ Dataset Dataset::replicated(const RowData& data, const Executor& executor) {
 
 void Dataset::join_shares() {
   ranks_ = executor_->ranks();
-  const Share share = join_sources(source_, Peers(ranks_));
+  const JoinedSource share = join_sources(source_, Peers(ranks_));
   source_ = whole_ = share.source;
   shape_ = source_->shape();
   first_row_ = share.first_row;

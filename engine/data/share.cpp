@@ -46,7 +46,7 @@ std::string describe(const DataShape& shape) {
 
 }  // namespace
 
-Share join_sources(SharedSource own, const Peers& peers) {
+JoinedSource join_sources(SharedSource own, const Peers& peers) {
   const std::vector<DataShape> shapes = gather_shapes(own->shape(), peers);
   const auto fullest = std::ranges::max_element(shapes, {}, &DataShape::rows);
   DataShape whole = *fullest;

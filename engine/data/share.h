@@ -6,13 +6,13 @@
 
 namespace ogive {
 
-struct Share {
+struct JoinedSource {
   /// Visits this rank's shards, but has the shape and the row numbers of the whole.
   SharedSource source;
   Index first_row = 0;
 };
 
 /// Every rank calls this. Throws `InputError` if their rows cannot be parts of one matrix.
-Share join_sources(SharedSource own, const Peers& peers);
+JoinedSource join_sources(SharedSource own, const Peers& peers);
 
 }  // namespace ogive

@@ -10,9 +10,9 @@
 namespace ogive {
 
 /// One thread's state.
-class Batch {
+class MiniBatch {
  public:
-  virtual ~Batch() = default;
+  virtual ~MiniBatch() = default;
 
   /// Takes some rows, and fills `touched` and `shares` for them.
   virtual void select(const Shard& rows) = 0;
@@ -29,7 +29,7 @@ class Batches {
   virtual ~Batches() = default;
 
   [[nodiscard]] virtual const Dataset& data() const = 0;
-  [[nodiscard]] virtual std::unique_ptr<Batch> make_batch() const = 0;
+  [[nodiscard]] virtual std::unique_ptr<MiniBatch> make_batch() const = 0;
   /// For each parameter, the number of rows that touch it.
   [[nodiscard]] virtual const Vector& touches() const = 0;
 };

@@ -66,7 +66,7 @@ class ShiftedHessian final : public Curvature {
   TriangularFactor factor_;
 };
 
-class SumBatch final : public Batch {
+class SumBatch final : public MiniBatch {
  public:
   SumBatch(const ShardSum& sum, Index rows) : sum_(sum), rows_(rows) {
     touched.resize(sum.parameters);
@@ -101,7 +101,7 @@ class SumBatches final : public Batches {
 
   [[nodiscard]] const Dataset& data() const override { return data_; }
   [[nodiscard]] const Vector& touches() const override { return touches_; }
-  [[nodiscard]] std::unique_ptr<Batch> make_batch() const override {
+  [[nodiscard]] std::unique_ptr<MiniBatch> make_batch() const override {
     return std::make_unique<SumBatch>(sum_, data_.shape().rows);
   }
 

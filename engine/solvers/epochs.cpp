@@ -19,7 +19,7 @@ constexpr Index kStripeRows = 128;
 }  // namespace
 
 struct Epochs::Walker {
-  std::unique_ptr<Batch> batch;
+  std::unique_ptr<MiniBatch> batch;
   Vector x;
   Vector gradient;
   Vector anchor_gradient;
@@ -97,7 +97,7 @@ void Epochs::walk_through(const Shard& shard, Index seed, double rate, Walker& w
   order.resize(shard.rows.count);
   for (Index at = 0; at < shard.rows.count; ++at) order[at] = shard.rows[at];
   Random(seed, shard.origin + order[0]).shuffle(order);
-  Batch& batch = *walker.batch;
+  MiniBatch& batch = *walker.batch;
   const bool anchored = !walker.anchor_gradient.empty();
   for (Index first = 0; first < shard.rows.count; first += batch_rows_) {
     batch.select(

@@ -8,7 +8,7 @@
 namespace ogive::regression {
 namespace {
 
-class RegressionBatch final : public Batch {
+class RegressionBatch final : public MiniBatch {
  public:
   RegressionBatch(const Problem& problem, const Vector& touches)
       : problem_(problem), touches_(touches), loss_(problem), counts_(problem.terms.columns + 1) {}
@@ -85,7 +85,7 @@ class RegressionBatches final : public Batches {
 
   [[nodiscard]] const Dataset& data() const override { return problem_.data; }
   [[nodiscard]] const Vector& touches() const override { return touches_; }
-  [[nodiscard]] std::unique_ptr<Batch> make_batch() const override {
+  [[nodiscard]] std::unique_ptr<MiniBatch> make_batch() const override {
     return std::make_unique<RegressionBatch>(problem_, touches_);
   }
 
