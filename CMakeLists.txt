@@ -17,6 +17,7 @@ option(OGIVE_TESTS "Build the tests" OFF)
 option(OGIVE_EXAMPLES "With the tests, build the examples" ON)
 option(OGIVE_FUZZERS "With the tests, build the fuzzers; see the preset `sanitize`" OFF)
 option(OGIVE_BENCHMARKS "Build the benchmarks" OFF)
+option(OGIVE_UNITY "Compile each folder as one unit, which halves the time of a whole build" ON)
 option(OGIVE_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
 include(cmake/targets.cmake)

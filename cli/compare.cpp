@@ -13,12 +13,12 @@
 namespace ogive::cli {
 namespace {
 
-constexpr const char* kExamples = R"(  ogive compare penguins.csv --label species
+constexpr const char* kCompareExamples = R"(  ogive compare penguins.csv --label species
   ogive compare a9a.gz --solvers
   ogive compare bank.csv --label y --prior laplace --solvers --time-limit 10
   ogive compare bank.csv --label y --solver gradient --step 1e-5,1e-4,1e-3 --report steps.html)";
 
-struct Arguments : TrainingArguments {
+struct CompareArguments : TrainingArguments {
   bool solvers = false;
   std::vector<Solver> chosen;
   std::vector<double> steps;
@@ -39,7 +39,7 @@ void print(const Comparison& comparison, bool json, OutputFile& output) {
   }
 }
 
-Status run_models(Arguments& arguments) {
+Status run_models(CompareArguments& arguments) {
   if (arguments.warm_start) throw OptionError("--warm-start is for one model; pass --solvers");
   // An option need suit only one of the models.
   ModelOptions& model = arguments.options.model;
@@ -62,7 +62,7 @@ Status run_models(Arguments& arguments) {
   return Status::done;
 }
 
-Status run_solvers(Arguments& arguments) {
+Status run_solvers(CompareArguments& arguments) {
   if (arguments.options.tuning.folds)
     throw OptionError("--cv is for comparing models, not --solvers");
   // Options such as --schedule and --min-change are checked against these.
@@ -95,11 +95,11 @@ Status run_solvers(Arguments& arguments) {
 }  // namespace
 
 Command compare_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<CompareArguments>();
   Command command{
       .name = "compare",
       .summary = "Fit every suitable model, or one model with every solver, side by side",
-      .examples = kExamples,
+      .examples = kCompareExamples,
       .arguments = {argument_for("solvers", "Compare the solvers on one model", arguments->solvers),
                     argument_for("cv", "Folds for the models' held-out scores; the default is 5",
                                  arguments->options.tuning.folds)},

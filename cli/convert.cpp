@@ -15,7 +15,7 @@
 namespace ogive::cli {
 namespace {
 
-struct Arguments {
+struct ConvertArguments {
   std::vector<std::string> data;
   std::optional<std::string> output;
   std::vector<std::string> spelt;
@@ -31,7 +31,7 @@ void refuse_other_file(const std::string& path) {
       path));
 }
 
-Status run(Arguments& arguments) {
+Status run(ConvertArguments& arguments) {
   const bool named_last = !arguments.output;
   if (named_last && arguments.data.size() < 2) {
     throw OptionError("DATA or SHARDS is missing: name the data, then the file to write");
@@ -62,7 +62,7 @@ Status run(Arguments& arguments) {
 }  // namespace
 
 Command convert_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<ConvertArguments>();
   Command command{
       .name = "convert",
       .summary = "Parse data once into a shard file, which every command then takes as DATA",

@@ -10,12 +10,12 @@
 namespace ogive::cli {
 namespace {
 
-constexpr const char* kExamples =
+constexpr const char* kEstimateExamples =
     R"(  ogive estimate flips.csv --column heads --distribution bernoulli --concentration 2,2
   ogive estimate calls.csv --column count --distribution poisson --shape 2 --rate 1 --json
   ogive estimate people.csv --column height,weight --distribution gaussian --sample 100)";
 
-struct Arguments {
+struct EstimateArguments {
   std::vector<std::string> data;
   TableEstimateOptions options;
   ReadOptions reading;
@@ -26,7 +26,7 @@ struct Arguments {
   Index seed = 0;
 };
 
-Status run(Arguments& arguments) {
+Status run(EstimateArguments& arguments) {
   check_data_paths(arguments.data, {});
   const bool draws = arguments.sample || arguments.sample_posterior;
   if ((draws && arguments.json) || (arguments.sample && arguments.sample_posterior)) {
@@ -62,12 +62,12 @@ Status run(Arguments& arguments) {
 }  // namespace
 
 Command estimate_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<EstimateArguments>();
   TableEstimateOptions& options = arguments->options;
   Command command{
       .name = "estimate",
       .summary = "Estimate a distribution's parameters, with a posterior and credible intervals",
-      .examples = kExamples,
+      .examples = kEstimateExamples,
       .arguments = {data_argument(arguments->data),
                     argument_for("column", "The column, or several for gaussian and multinomial",
                                  options.columns),

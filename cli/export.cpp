@@ -10,13 +10,13 @@
 namespace ogive::cli {
 namespace {
 
-struct Arguments {
+struct ExportArguments {
   std::optional<std::string> model;
   std::optional<ExportFormat> format;
   std::optional<std::string> output;
 };
 
-Status run(const Arguments& arguments) {
+Status run(const ExportArguments& arguments) {
   if (!arguments.model) throw OptionError("MODEL is missing: name a model file");
   if (!arguments.format) throw OptionError("--to is missing: pass --to onnx or --to liblinear");
   if (!arguments.output) throw OptionError("-o is missing: name a file, or - for standard output");
@@ -30,7 +30,7 @@ Status run(const Arguments& arguments) {
 }  // namespace
 
 Command export_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<ExportArguments>();
   return {.name = "export",
           .summary = "Write a model for ONNX Runtime or LIBLINEAR",
           .examples =

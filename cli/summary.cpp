@@ -9,13 +9,13 @@
 namespace ogive::cli {
 namespace {
 
-struct Arguments {
+struct SummaryArguments {
   std::optional<std::string> model_path;
   std::optional<double> level;
   bool json = false;
 };
 
-Status run(const Arguments& arguments) {
+Status run(const SummaryArguments& arguments) {
   if (!arguments.model_path) throw OptionError("MODEL is missing: name a model file");
   check_level(arguments.level.value_or(kUsualLevel));
   OutputFile output("-");
@@ -33,7 +33,7 @@ Status run(const Arguments& arguments) {
 }  // namespace
 
 Command summary_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<SummaryArguments>();
   return {.name = "summary",
           .summary = "Print a saved model's coefficients, standard errors and tests",
           .examples =

@@ -17,14 +17,14 @@
 namespace ogive::cli {
 namespace {
 
-constexpr const char* kExamples = R"(  ogive train bank.csv --label y -o bank.json
+constexpr const char* kTrainExamples = R"(  ogive train bank.csv --label y -o bank.json
   ogive train a9a.gz --test a9a.t.gz -C 0.1 --json
   ogive train admissions.csv --label admit --categorical rank --prior none
   ogive train concrete.csv --label strength --model linear --prior laplace --cv 5
   ogive train messages.tsv --label 1 --text 2 --model naive-bayes --cv 10
   ogive train penguins.csv --label species --model gaussian-bayes --shared)";
 
-struct Arguments : TrainingArguments {
+struct TrainArguments : TrainingArguments {
   std::optional<std::string> output;
   std::vector<std::string> test;
   ReportArguments page;
@@ -33,7 +33,7 @@ struct Arguments : TrainingArguments {
 // The page may have a path that the other outputs were not asked for.
 std::string page_of(Training training, const TrainingData& data,
                     const std::optional<EncodedTable>& test_rows, std::optional<Evaluation> test,
-                    const Arguments& arguments) {
+                    const TrainArguments& arguments) {
   const ReportOptions& options = arguments.page.options();
   if (add_cheap_path(training, data, arguments.options) && test_rows) {
     test = evaluate_training(training, *test_rows, options.runtime);
@@ -47,7 +47,7 @@ bool may_save(Stop stop, const OutputFile& file) {
   return !file.replaces_file() && stop != Stop::no_finite_optimum && stop != Stop::diverged;
 }
 
-void check_paths(Arguments& arguments) {
+void check_paths(TrainArguments& arguments) {
   // In "--test TEST DATA", the list of test files has swallowed the data.
   if (arguments.data.empty() && arguments.test.size() == 2) {
     arguments.data = {arguments.test.back()};
@@ -60,7 +60,7 @@ void check_paths(Arguments& arguments) {
   keep_on_first_rank(arguments.output);
 }
 
-Status run(Arguments& arguments) {
+Status run(TrainArguments& arguments) {
   check_paths(arguments);
   arguments.settle();
   const RuntimeOptions& runtime = arguments.reading.runtime;
@@ -127,10 +127,10 @@ Status run(Arguments& arguments) {
 }  // namespace
 
 Command train_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<TrainArguments>();
   Command command{.name = "train",
                   .summary = "Fit a model, and print its coefficients and metrics",
-                  .examples = kExamples,
+                  .examples = kTrainExamples,
                   .run = [arguments] { return run(*arguments); }};
   command.arguments = {
       path_argument("-o,--output", "Save the model to this file", arguments->output),

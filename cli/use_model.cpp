@@ -17,7 +17,7 @@
 namespace ogive::cli {
 namespace {
 
-struct Arguments {
+struct UseArguments {
   std::optional<std::string> model_path;
   std::vector<std::string> data;
   std::vector<std::string> labels;
@@ -57,7 +57,7 @@ struct Arguments {
   }
 };
 
-Status run_predict(const Arguments& arguments) {
+Status run_predict(const UseArguments& arguments) {
   const std::string model_path = arguments.check();
   const std::string output = arguments.output.value_or("-");
   refuse_to_overwrite(output, arguments.data);
@@ -90,7 +90,7 @@ Status run_predict(const Arguments& arguments) {
   return Status::done;
 }
 
-Status run_evaluate(Arguments& arguments) {
+Status run_evaluate(UseArguments& arguments) {
   const std::string model_path = arguments.check();
   ReportArguments& report = arguments.report;
   report.open(arguments.data, {}, {model_path}, arguments.reading.runtime);
@@ -120,7 +120,7 @@ Status run_evaluate(Arguments& arguments) {
 }  // namespace
 
 Command predict_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<UseArguments>();
   Command command{
       .name = "predict",
       .summary = "Write each row's prediction and class probabilities as CSV",
@@ -139,7 +139,7 @@ Command predict_command() {
 }
 
 Command evaluate_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<UseArguments>();
   Command command{.name = "evaluate",
                   .summary = "Measure a model on labelled data",
                   .examples =

@@ -3,7 +3,8 @@ find_package(fmt REQUIRED)
 # Settings that every target of the project shares.
 function(ogive_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
+                        UNITY_BUILD ${OGIVE_UNITY} UNITY_BUILD_MODE GROUP)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(${target} PRIVATE "HWY_DISABLED_TARGETS=(${OGIVE_SKIPPED_TARGETS})")
   # The newest <fmt/core.h> declares fmt::format only if asked to.
@@ -32,6 +33,16 @@ endfunction()
 function(ogive_sources variable)
   list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(NORMAL_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    # Highway includes a kernel's source again for each instruction set, so those stay apart.
+    if(NOT folder STREQUAL kernels)
+      string(MAKE_C_IDENTIFIER ${folder} unit)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
+    endif()
+  endforeach()
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 

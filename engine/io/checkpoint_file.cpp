@@ -13,9 +13,9 @@
 namespace ogive {
 namespace {
 
-constexpr std::string_view kMagic = "OGIVECKP";
-constexpr std::uint64_t kVersion = 1;
-constexpr std::size_t kWord = sizeof(std::uint64_t);
+constexpr std::string_view kCheckpointMagic = "OGIVECKP";
+constexpr std::uint64_t kCheckpointVersion = 1;
+constexpr std::size_t kWordBytes = sizeof(std::uint64_t);
 
 template <class Value>
 void pack_entries(Packer& pack, const std::map<std::string, Value>& entries) {
@@ -37,8 +37,8 @@ void unpack_entries(Unpacker& unpack, std::map<std::string, Value>& entries) {
 
 void write_checkpoint(const std::string& path, const JobIdentity& job,
                       const Journal::Records& records) {
-  Packer pack{std::string(kMagic)};
-  pack(kVersion, job.data);
+  Packer pack{std::string(kCheckpointMagic)};
+  pack(kCheckpointVersion, job.data);
   pack_entries(pack, job.options);
   pack_entries(pack, records);
   pack(checksum(pack.bytes));
@@ -55,14 +55,14 @@ std::string checkpoint_bytes(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   std::string bytes;
   // The start is read first, since a mistaken path may name something huge.
-  for (const std::uintmax_t end : {std::min<std::uintmax_t>(size, kMagic.size()), size}) {
+  for (const std::uintmax_t end : {std::min<std::uintmax_t>(size, kCheckpointMagic.size()), size}) {
     const std::size_t begin = bytes.size();
     bytes.resize(end);
     if (!file.read(bytes.data() + begin, static_cast<std::streamsize>(end - begin))) {
       throw FileError(
           fmt::format("cannot read {}: {}", path, std::generic_category().message(errno)));
     }
-    if (size > 0 && !bytes.starts_with(kMagic)) {
+    if (size > 0 && !bytes.starts_with(kCheckpointMagic)) {
       throw InputError(fmt::format("{} is not a checkpoint, and is left as it is", path));
     }
   }
@@ -70,19 +70,19 @@ std::string checkpoint_bytes(const std::string& path) {
 }
 
 Checkpoint parse_checkpoint(std::string_view bytes, const std::string& path) {
-  const bool has_version = bytes.size() >= kMagic.size() + 2 * kWord;
-  Unpacker unpack{bytes.substr(kMagic.size())};
-  std::uint64_t version = kVersion;
+  const bool has_version = bytes.size() >= kCheckpointMagic.size() + 2 * kWordBytes;
+  Unpacker unpack{bytes.substr(kCheckpointMagic.size())};
+  std::uint64_t version = kCheckpointVersion;
   if (has_version) unpack(version);
-  if (version != kVersion) {
+  if (version != kCheckpointVersion) {
     throw InputError(
         fmt::format("{}: the checkpoint has version {}, and this Ogive reads version {}", path,
-                    version, kVersion));
+                    version, kCheckpointVersion));
   }
   const auto damaged = [&] {
     return InputError(fmt::format("{}: the checkpoint is damaged; delete it to start again", path));
   };
-  const std::size_t end = bytes.size() - kWord;
+  const std::size_t end = bytes.size() - kWordBytes;
   if (!has_version ||
       unpacked<std::uint64_t>(bytes.substr(end)) != checksum(bytes.substr(0, end))) {
     throw damaged();

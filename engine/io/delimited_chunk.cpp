@@ -17,10 +17,10 @@ struct Run {
   Index end;
 };
 
-class ChunkParser {
+class DelimitedParser {
  public:
-  ChunkParser(const Chunk& chunk, const char* text_end, const RowLayout& layout,
-              DelimitedChunk& result)
+  DelimitedParser(const Chunk& chunk, const char* text_end, const RowLayout& layout,
+                  DelimitedChunk& result)
       : scanner_{chunk.text.data(), text_end, layout.dialect.separator, chunk.first_line},
         layout_(layout),
         result_(result) {
@@ -150,7 +150,8 @@ DelimitedChunk parse_delimited_chunk(const Chunk& chunk, const char* text_end,
   result.dictionaries.resize(layout.texts());
   result.not_numeric.resize(layout.width());
   try {
-    ChunkParser(chunk, text_end, layout, result).parse(chunk.text.data() + chunk.text.size(), out);
+    DelimitedParser(chunk, text_end, layout, result)
+        .parse(chunk.text.data() + chunk.text.size(), out);
   } catch (const LineError& error) {
     result.error = error;
   }

@@ -89,8 +89,9 @@ std::optional<double> mean_auc(const RowData& data, bool fractional, const Execu
   return count > 0 ? std::optional(sum / count) : std::nullopt;
 }
 
-ClassificationMetrics measure(const MatrixView& log_probabilities, const MatrixView& labels,
-                              const MetricOptions& options) {
+ClassificationMetrics measure_classification(const MatrixView& log_probabilities,
+                                             const MatrixView& labels,
+                                             const MetricOptions& options) {
   const MetricRows rows(log_probabilities, labels, options);
   const Index classes = log_probabilities.columns;
   const bool fractional = options.fractional_labels;
@@ -137,7 +138,7 @@ ClassificationMetrics classification_metrics(const MatrixView& log_probabilities
                                              const MatrixView& labels,
                                              const MetricOptions& options) {
   return Peers(options.runtime).together([&] {
-    return measure(log_probabilities, labels, options);
+    return measure_classification(log_probabilities, labels, options);
   });
 }
 

@@ -54,8 +54,8 @@ Vector sums_about(const Dataset& data, Index target, double centre) {
   return data.reduce({.size = 4, .nanoseconds_per_row = kNanosecondsPerTarget, .kernel = kernel});
 }
 
-RegressionMetrics measure(const MatrixView& predictions, const MatrixView& targets,
-                          const MetricOptions& options) {
+RegressionMetrics measure_regression(const MatrixView& predictions, const MatrixView& targets,
+                                     const MetricOptions& options) {
   const MetricRows rows(predictions, targets, options);
   const Dataset data = rows.dataset();
   const Index columns = data.shape().target_columns;
@@ -87,7 +87,9 @@ RegressionMetrics measure(const MatrixView& predictions, const MatrixView& targe
 
 RegressionMetrics regression_metrics(const MatrixView& predictions, const MatrixView& targets,
                                      const MetricOptions& options) {
-  return Peers(options.runtime).together([&] { return measure(predictions, targets, options); });
+  return Peers(options.runtime).together([&] {
+    return measure_regression(predictions, targets, options);
+  });
 }
 
 }  // namespace ogive

@@ -3,7 +3,7 @@
 namespace ogive {
 namespace {
 
-constexpr std::string_view kName = "linear";
+constexpr std::string_view kLinearName = "linear";
 
 class LinearPredictor final : public Predictor {
  public:
@@ -25,7 +25,7 @@ class LinearPredictor final : public Predictor {
 
 Family linear_family() {
   Family family = regression_family();
-  family.name = kName;
+  family.name = kLinearName;
   family.settle = [](const TrainOptions& options) {
     return settle_prior(options, PriorKind::none);
   };
@@ -44,7 +44,7 @@ TrainedModel trained_model(LinearModel model, const FitOptions& options,
   TrainedModel result{.options = named_options(options, NoPrior{}, {}),
                       .predictor = std::make_shared<LinearPredictor>(std::move(model)),
                       .summary = std::move(summary)};
-  result.options.model = kName;
+  result.options.model = kLinearName;
   return result;
 }
 

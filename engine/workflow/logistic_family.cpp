@@ -5,7 +5,7 @@
 namespace ogive {
 namespace {
 
-constexpr std::string_view kName = "logistic";
+constexpr std::string_view kLogisticName = "logistic";
 
 class LogisticPredictor final : public Predictor {
  public:
@@ -31,7 +31,7 @@ class LogisticPredictor final : public Predictor {
 
 Family logistic_family() {
   Family family = regression_family();
-  family.name = kName;
+  family.name = kLogisticName;
   family.classifies = true;
   family.options.insert(family.options.end(), {"reference-class", "class-weight", "balance-classes",
                                                "fractional-labels"});
@@ -53,7 +53,7 @@ TrainedModel trained_model(LogisticModel model, const FitOptions& options,
   TrainedModel result{.summary = std::move(summary)};
   for (const double label : model.classes()) result.classes.push_back(fmt::format("{}", label));
   result.options = named_options(options, GaussianPrior{}, result.classes);
-  result.options.model = kName;
+  result.options.model = kLogisticName;
   result.predictor = std::make_shared<LogisticPredictor>(std::move(model));
   return result;
 }

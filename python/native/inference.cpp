@@ -12,7 +12,7 @@
 namespace ogive::python {
 namespace {
 
-std::string describe(const Model& model, double level, bool as_json) {
+std::string describe_inference(const Model& model, double level, bool as_json) {
   check_level(level);
   Training training{.model = model.trained, .notes = model.notes};
   training.model.options.level = level;
@@ -51,7 +51,7 @@ Model without_errors(Model model, const std::string& why) {
 }
 
 void bind_inference(nb::module_& module) {
-  module.def("describe", describe);
+  module.def("describe", describe_inference);
   module.def("intervals", intervals);
   module.def("without_errors", without_errors);
   module.def("has_errors", [](const Model& model) { return errors_of(model.trained) != nullptr; });

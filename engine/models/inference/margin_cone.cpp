@@ -15,7 +15,7 @@ using Answer = Separability::Answer;
 
 // M rises a hundredfold in each stage. A QR factorization keeps some digits up to the last.
 constexpr int kStages = 9;
-constexpr int kMostSteps = 30;
+constexpr int kMostStageSteps = 30;
 constexpr double kSettled = 1e-4;
 // A margin this far below zero, beside the largest, is rounding.
 constexpr double kOnTheBoundary = 1e-9;
@@ -196,7 +196,7 @@ Separability separability(const Problem& problem, const std::vector<Index>& colu
   if (kUsualSteps * cone.step_cost() > nanoseconds) return {};
   for (int stage = 1; stage <= kStages && nanoseconds > 0; ++stage) {
     bool settled = false;
-    for (int step = 0; step < kMostSteps && !settled && nanoseconds > 0; ++step) {
+    for (int step = 0; step < kMostStageSteps && !settled && nanoseconds > 0; ++step) {
       settled = cone.improve(std::pow(100.0, stage)) < kSettled;
       nanoseconds -= cone.step_cost();
     }

@@ -22,7 +22,7 @@ using Columns = std::vector<Index>;
 constexpr double kDecidingNanoseconds = 5e9;
 constexpr double kNamingNanoseconds = 0.5e9;
 // A column that adds less than this share of the largest to the margins has no part in them.
-constexpr double kLeastShare = 1e-6;
+constexpr double kLeastMarginShare = 1e-6;
 constexpr std::size_t kMostListed = 8;
 
 bool is_free(const Problem& problem, Index column) {
@@ -62,7 +62,7 @@ Columns by_size(const Columns& columns, const Vector& sizes) {
   std::ranges::sort(ranked);
   Columns result;
   for (const auto& [size, column] : ranked) {
-    if (size < kLeastShare * ranked[0].first) result.push_back(column);
+    if (size < kLeastMarginShare * ranked[0].first) result.push_back(column);
   }
   return result;
 }

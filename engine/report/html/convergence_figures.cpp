@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t kMostRuns = 40;
 constexpr double kPointsInDecade = 60;
 constexpr std::size_t kEvenPoints = 150;
-constexpr std::size_t kMostDots = 40;
+constexpr std::size_t kMostMarkedPoints = 40;
 
 // Enough of a long trace for an even axis and for a logarithmic one.
 template <class Place>
@@ -103,7 +103,7 @@ std::string convergence_gallery(const TrainedModel& model) {
   y.logarithmic = y.low > 0 && y.high > 100 * y.low;
   Chart chart(x.padded(), y.padded());
   chart.line(objectives, "c0");
-  for (std::size_t at = 0; at < objectives.size() && objectives.size() <= kMostDots; ++at) {
+  for (std::size_t at = 0; at < objectives.size() && objectives.size() <= kMostMarkedPoints; ++at) {
     chart.dot(objectives[at], "c0", figure(objectives[at].y));
     gaps.dot(estimates[at], "c1", figure(estimates[at].y));
     gaps.dot(heights[at], "c0", figure(heights[at].y));

@@ -11,7 +11,7 @@ namespace ogive::html {
 namespace {
 
 // They keep the page small, whatever the model and the options.
-constexpr std::size_t kMostRows = 200;
+constexpr std::size_t kMostTableRows = 200;
 constexpr std::size_t kMostFacts = 60;
 
 // Names that are alike mostly differ at one end, so both are kept.
@@ -60,11 +60,12 @@ std::string html_of(const Grid& grid, const Texts& drawings) {
   for (const Texts& row : grid.rows) width = std::max(width, row.size());
   std::string html = grid.title.empty() ? "" : "<h3>" + escaped(grid.title, 160) + "</h3>";
   html += "<div class=scroll><table><thead>" + row_of(grid, drawings, 0, width) + "<tbody>";
-  const std::size_t shown = std::min(grid.rows.size(), kMostRows + 1);
+  const std::size_t shown = std::min(grid.rows.size(), kMostTableRows + 1);
   for (std::size_t row = 1; row < shown; ++row) html += row_of(grid, drawings, row, width);
   html += "</table></div>";
   if (shown < grid.rows.size()) {
-    html += note(fmt::format("These are the first {} of {}.", kMostRows, grid.rows.size() - 1));
+    html +=
+        note(fmt::format("These are the first {} of {}.", kMostTableRows, grid.rows.size() - 1));
   }
   return html + note(grid.footnote);
 }

@@ -11,10 +11,10 @@ namespace ogive::html {
 namespace {
 
 constexpr Index kMostTargets = 4;
-constexpr Index kMostDots = 1500;
+constexpr Index kMostResidualDots = 1500;
 constexpr Index kMostQuantiles = 300;
 constexpr Index kTrendBins = 12;
-constexpr Index kLeastBinRows = 8;
+constexpr Index kLeastTrendRows = 8;
 
 struct Residual {
   double fitted;
@@ -64,7 +64,7 @@ std::string against_fitted(Residuals all, const Residuals& drawn, const std::str
   chart.cloud(errors);
   chart.line({{chart.x().low, 0}, {chart.x().high, 0}}, "ink dash thin");
   std::ranges::sort(all, {}, &Residual::fitted);
-  const Index bins = std::min(kTrendBins, std::ssize(all) / kLeastBinRows);
+  const Index bins = std::min(kTrendBins, std::ssize(all) / kLeastTrendRows);
   Points means;
   Points below;
   Points above;
@@ -164,7 +164,7 @@ std::string histogram_figure(const Residuals& all, const Spread& spread) {
 
 std::string residual_galleries(const TrainedModel& model, const Sample& sample) {
   const Texts names = model.output_names();
-  const std::vector<Index> chosen = sample.to_draw(kMostDots, false);
+  const std::vector<Index> chosen = sample.to_draw(kMostResidualDots, false);
   std::string html;
   for (Index target = 0; target < std::min(sample.targets, kMostTargets); ++target) {
     Residuals all;

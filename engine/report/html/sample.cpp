@@ -11,15 +11,15 @@ namespace ogive::html {
 namespace {
 
 // With this many, a curve is off by less than the width of its line.
-constexpr double kMostRows = 200'000;
-constexpr double kLeastRows = 100;
+constexpr double kMostSampleRows = 200'000;
+constexpr double kLeastSampleRows = 100;
 // Every prediction is sorted once.
 constexpr double kMostNumbers = 1.2e6;
 constexpr double kMostNanoseconds = 1.5e8;
 // Rows are copied side by side to be predicted, about this many features at a time.
 constexpr double kBatchEntries = 1 << 19;
 constexpr double kLeastDrawnOfClass = 15;
-constexpr Index kSeed = 2;
+constexpr Index kSampleSeed = 2;
 
 OwnedMatrix copy_rows(const MatrixView& matrix, kernels::RowSet rows) {
   OwnedMatrix copy{rows.count, matrix.columns};
@@ -94,7 +94,7 @@ std::vector<Index> Sample::to_draw(Index most, bool by_class) const {
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   const double least = std::min(
       kLeastDrawnOfClass, static_cast<double>(most) / 2 / static_cast<double>(weights.size()));
-  Random random(kSeed + 1);
+  Random random(kSampleSeed + 1);
   std::vector<Index> drawn;
   for (Index at = 0; at < size(); ++at) {
     const double rate =
@@ -131,9 +131,10 @@ Sample take_sample(const TrainedModel& model, const Dataset& data, const Census&
   const Index numbers = sample.stride() * (model.options.fractional_labels ? outputs : 1);
   const double entries = data.shape().entries_per_row();
   const double cost = prediction_nanoseconds(model, entries);
-  const double wanted = std::max(
-      kLeastRows, effort * std::min({kMostRows, kMostNumbers / static_cast<double>(numbers),
-                                     kMostNanoseconds / cost}));
+  const double wanted =
+      std::max(kLeastSampleRows,
+               effort * std::min({kMostSampleRows, kMostNumbers / static_cast<double>(numbers),
+                                  kMostNanoseconds / cost}));
   sample.complete = rows <= wanted;
 
   // The chance of a row, for each unit of its weight. Half the sample is shared out equally.
@@ -155,7 +156,7 @@ Sample take_sample(const TrainedModel& model, const Dataset& data, const Census&
     };
     for_each_labelled_row(model, shard, [&](Index row, Index label, double own) {
       const double chance = std::min(1.0, rates[label] * own);
-      if (Random(kSeed, shard.origin + row).uniform() >= chance) return;
+      if (Random(kSampleSeed, shard.origin + row).uniform() >= chance) return;
       picks.push_back(row);
       weights.push_back(own / chance);
       if (static_cast<double>(picks.size()) * (entries + 16) > kBatchEntries) flush();

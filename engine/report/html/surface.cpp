@@ -12,7 +12,7 @@ namespace {
 
 constexpr double kMostNodes = 90;
 constexpr double kLeastNodes = 12;
-constexpr double kMostNanoseconds = 1.2e8;
+constexpr double kMostSurfaceNanoseconds = 1.2e8;
 constexpr Index kMostShadedClasses = 30;
 // A region gets its name if it has one node in this many.
 constexpr Index kTaggedShare = 130;
@@ -140,7 +140,7 @@ std::string surface_of(const TrainedModel& model, const Plane& plane, double eff
   const bool fills = model.predictor->bayes() != nullptr && !plane.sparse;
   const double cost =
       prediction_nanoseconds(model, fills ? static_cast<double>(model.predictor->columns()) : 20);
-  const double count = std::min(std::sqrt(effort * kMostNanoseconds / cost), kMostNodes);
+  const double count = std::min(std::sqrt(effort * kMostSurfaceNanoseconds / cost), kMostNodes);
   if (count < kLeastNodes) return note("The model is too large to draw.");
 
   std::vector<Feature> features;
