@@ -47,11 +47,11 @@ class Convergence {
   [[nodiscard]] bool at_full_precision(const Point& point, const Estimate& estimate) const;
   /// With `last`, the solver cannot go on, so any check is worth its cost.
   Verdict judge(const Point& point, const Estimate& estimate, bool last);
-
- private:
   [[nodiscard]] bool may_be_unbounded() const {
     return objective_.traits().has_free_weights && !objective_.traits().quadratic;
   }
+
+ private:
   [[nodiscard]] double relative_target(double value) const;
   [[nodiscard]] double contraction(const Point& point, const Estimate& estimate) const;
   [[nodiscard]] std::optional<Verdict> judge_trusted(const Point& point,

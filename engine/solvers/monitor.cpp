@@ -85,7 +85,7 @@ bool Monitor::has_ended(Point& point, const Estimate& estimate) {
   const bool precise = convergence_.at_full_precision(point, estimate);
   if (polish_until_ == kNotYetKnown && estimate.gap <= convergence_.target(point.value)) {
     // Separation must be found now: further on, rounding hides the rows that show it.
-    if (objective_.traits().has_free_weights && !objective_.traits().quadratic) {
+    if (convergence_.may_be_unbounded()) {
       const Verdict verdict = convergence_.judge(point, estimate, false);
       if (verdict.kind != Verdict::Kind::within_target || precise)
         return conclude(point, estimate, verdict);

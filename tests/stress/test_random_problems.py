@@ -1,6 +1,6 @@
 """Each fit of a wild problem is within its tolerance of a reference, or says that it is not.
 
-To run more than the first few, give a range of seeds:
+To run more than the first few, give a range of seeds, and perhaps an L1 ratio:
 
     PYTHONPATH=build-dev/python .venv/bin/python tests/stress/test_random_problems.py 0 10000
 """
@@ -14,14 +14,17 @@ import ogive
 import pytest
 from extended_newton import Reference
 from threadpoolctl import ThreadpoolController
-from wild_problems import draw
+from wild_problems import Problem, draw
 
 POOLS = ThreadpoolController()
 
 
 def fit(problem, method):
     if problem.classes:
-        model = ogive.LogisticRegression(C=problem.c, method=method)
+        model = ogive.LogisticRegression(C=problem.c, l1_ratio=problem.l1_ratio, method=method)
+    elif problem.l1_ratio:
+        total = len(problem.y) if problem.weights is None else problem.weights.sum()
+        model = ogive.ElasticNet(1 / (problem.c * total), l1_ratio=problem.l1_ratio, method=method)
     elif problem.c < np.inf:
         model = ogive.Ridge(alpha=1 / problem.c, method=method)
     else:
@@ -36,7 +39,7 @@ def outcome(problem, method="auto"):
     model = fit(problem, method)
     summary = model.fit_summary_
     if not summary.converged:
-        must_converge = problem.c < np.inf and method == "auto"
+        must_converge = problem.c < np.inf and problem.l1_ratio == 0 and method == "auto"
         return summary.stop, summary.reason if must_converge else None
     reference = Reference(problem)
     start = reference.parameters(model.coef_, model.intercept_)
@@ -61,6 +64,8 @@ def test_default_fits(first):
         pytest.param(2023, id="columns equal but for rounding"),
         pytest.param(2779, id="steps that gain nothing"),
         pytest.param(5171, id="a class of almost no weight"),
+        pytest.param(6679, id="a saturated score that moves by 1"),
+        pytest.param(9218, id="the same, under Newton's method"),
     ],
 )
 def test_hard_problems(seed):
@@ -73,6 +78,19 @@ def test_hard_problems(seed):
 def test_chosen_solvers(method):
     faults = {seed: outcome(draw(seed), method)[1] for seed in range(200, 210)}
     assert {seed: fault for seed, fault in faults.items() if fault} == {}
+
+
+@pytest.mark.parametrize("l1_ratio", [0.5, 1])
+def test_sparse_priors(l1_ratio):
+    faults = {seed: outcome(draw(seed, l1_ratio))[1] for seed in range(20)}
+    assert {seed: fault for seed, fault in faults.items() if fault} == {}
+
+
+def test_the_reference_soft_thresholds():
+    # Orthonormal columns: each weight is its least-squares value, moved towards zero by 1.
+    x = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]) / 2
+    reference = Reference(Problem(x, x @ [3, 0.5], None, 0, 1, l1_ratio=1))
+    assert reference.lowest(reference.parameters([-1.0, 2.0], 0.0)) == pytest.approx(2.625)
 
 
 def test_the_reference_leaves_an_outlier_behind():
@@ -88,8 +106,8 @@ def test_the_reference_leaves_an_outlier_behind():
 if __name__ == "__main__":
     stops = Counter()
     for seed in range(int(sys.argv[1]), int(sys.argv[2])):
-        problem = draw(seed)
-        stop, fault = outcome(problem, *sys.argv[3:])
+        problem = draw(seed, *map(float, sys.argv[3:]))
+        stop, fault = outcome(problem)
         stops["with a prior" if problem.c < np.inf else "without", "FAULT" if fault else stop] += 1
         if fault:
             print(f"{seed}: {problem}: {stop}: {fault}", flush=True)

@@ -20,6 +20,7 @@ class Problem:
     weights: np.ndarray | None
     classes: int  # 0 for least squares.
     c: float  # Infinite for no prior.
+    l1_ratio: float
 
     def dense(self):
         return self.x.toarray() if sp.issparse(self.x) else self.x
@@ -72,7 +73,7 @@ def spoil(rng, x):
     return x
 
 
-def draw(seed):
+def draw(seed, l1_ratio=0.0):
     rng = np.random.default_rng(seed)
     classes = int(rng.choice([0, 2, 2, 3, 5]))
     x = plain_features(rng)
@@ -81,4 +82,5 @@ def draw(seed):
     order = np.argsort(y, kind="stable") if rng.random() < 0.2 else slice(None)
     weights = rng.lognormal(0, rng.choice([1, 3]), len(y)) if rng.random() < 0.3 else None
     c = float(rng.choice([1, 1, 1, 100, 0.01, np.inf]))
-    return Problem(LAYOUTS[rng.integers(len(LAYOUTS))](x[order]), y[order], weights, classes, c)
+    x = LAYOUTS[rng.integers(len(LAYOUTS))](x[order])
+    return Problem(x, y[order], weights, classes, c, l1_ratio if c < np.inf else 0.0)

@@ -88,6 +88,15 @@ void multiply_by_curvatures(const Problem& problem, const RowLoss& loss, const B
   }
 }
 
+// Whether the step moves a weight whose prior is weaker than the least curvature that a row has.
+bool escapes_prior(const Problem& problem, ConstSpan step) {
+  constexpr double kSaturatedEnergy = 1e-200;
+  return sum_over_parameters(problem, [&](Index at, Index /*k*/, Index column) {
+           return column < problem.terms.columns && step[at] != 0 &&
+                  problem.l2[column] * step[at] * step[at] < kSaturatedEnergy;
+         }) > 0;
+}
+
 }  // namespace
 
 Point gradient_pass(const Problem& problem, Vector x) {
@@ -203,6 +212,7 @@ double reach_pass(const Problem& problem, ConstSpan x, ConstSpan step) {
   constexpr double kOnTheTail = 0.05;
   const Index outputs = problem.terms.outputs;
   const bool reference = problem.likelihood.reference.has_value();
+  const bool unopposed = escapes_prior(problem, step);
   const Vector both = side_by_side(problem, x, step);
   const auto kernel = [&](const Shard& shard, Span partial) {
     run_sweep(problem.scoring(shard, both, 2), shard, [&](const Block& block) {
@@ -219,7 +229,7 @@ double reach_pass(const Problem& problem, ConstSpan x, ConstSpan step) {
           highest = std::max(highest, moves[at]);
         }
         // Except that on the tail of an exponential, a move of 1 shows rows that nothing opposes.
-        for (Index k = 0, at = row; k < outputs; ++k, at += kBlockStride) {
+        for (Index k = 0, at = row; k < outputs && unopposed; ++k, at += kBlockStride) {
           if (std::abs(std::abs(moves[at]) - 1) < kOnTheTail)
             highest = std::max(highest, lowest + 1);
         }
