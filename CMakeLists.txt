@@ -15,7 +15,7 @@ option(OGIVE_MPI "Build ogive::mpi, and training under mpirun, if MPI is found" 
 option(OGIVE_PYTHON "Build the Python module" OFF)
 option(OGIVE_TESTS "Build the tests" OFF)
 option(OGIVE_EXAMPLES "With the tests, build the examples" ON)
-option(OGIVE_FUZZERS "With the tests, build the fuzzers; see the preset `sanitize`" OFF)
+option(OGIVE_FUZZERS "With the tests, build the fuzzers; see the preset `fuzz`" OFF)
 option(OGIVE_BENCHMARKS "Build the benchmarks" OFF)
 option(OGIVE_UNITY "Compile each folder as one unit, which halves the time of a whole build" ON)
 option(OGIVE_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)

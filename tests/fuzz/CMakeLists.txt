@@ -1,4 +1,4 @@
-# One libFuzzer program for each parser. They need the preset `sanitize`; scripts/fuzz runs them.
+# One libFuzzer program for each parser. They need the preset `fuzz`; scripts/fuzz runs them.
 add_library(fuzz_harness OBJECT harness.cpp)
 ogive_configure(fuzz_harness)
 target_link_libraries(fuzz_harness PUBLIC ogive::io fmt::fmt)
