@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "engine/objectives/triangular_factor.h"
+#include "engine/solvers/damping.h"
 #include "engine/solvers/line_search.h"
 #include "engine/solvers/minimize.h"
 #include "engine/solvers/proximal_model.h"
@@ -68,6 +69,7 @@ class ProximalNewton {
       const WorkingSet set = choose();
       const double target = run_.monitor.target(run_.point.value);
       const ProximalStep found = minimise_model(model_on(set.members), run_.algebra, 10 * target);
+      if (found.decrease <= target && damping_.lift()) continue;
       if (found.decrease <= target && is_outdated(found.decrease)) {
         recall_.hessian.clear();
         continue;
@@ -76,7 +78,7 @@ class ProximalNewton {
       for (std::size_t at = 0; at < set.members.size(); ++at) end[set.members[at]] = found.z[at];
       const Vector step = run_.algebra.sum({{1, end}, {-1, run_.point.x}});
       Estimate estimate{found.decrease + set.left_out, step};
-      if (found.solved && set.left_out == 0 && objective_.traits().convex) {
+      if (found.solved && set.left_out == 0 && !damping_.active() && objective_.traits().convex) {
         estimate.trust = exact_ ? Curvature::Trust{.slack = 1} : Curvature::Trust{.slack = 3};
       }
       if (run_.done(estimate)) return;
@@ -122,6 +124,7 @@ class ProximalNewton {
       recall_.fall_since_diagonal = 0;
     }
     if (diagonal_.empty()) diagonal_ = with_prior(recall_.diagonal, 1);
+    damping_.offer(diagonal_);
     WorkingSet set;
     std::vector<std::pair<double, Index>> waiting;
     for (Index at = 0; at < std::ssize(point.x); ++at) {
@@ -204,8 +207,8 @@ class ProximalNewton {
       for (std::size_t a = 0; a < places.size(); ++a) {
         for (const std::size_t b : places)
           block_.push_back(recall_.hessian[places[a] * recall_.gathered.size() + b]);
-        model.diagonal[a] =
-            std::abs(block_[a * places.size() + a] += objective_.prior_curvature(members[a]));
+        const double added = objective_.prior_curvature(members[a]) + damping_.at(members[a]);
+        model.diagonal[a] = std::abs(block_[a * places.size() + a] += added);
       }
       if (!objective_.traits().convex) make_positive(block_, model.diagonal, objective_.executor());
       model.hessian = block_;
@@ -238,6 +241,7 @@ class ProximalNewton {
         recall_.fall_since_diagonal += run_.point.value - next.value;
         recall_.fall_since_hessian += run_.point.value - next.value;
         run_.point = std::move(next);
+        damping_.adapt(step, decrease, length);
         return true;
       }
       ++recall_.slow_steps;
@@ -253,6 +257,7 @@ class ProximalNewton {
   NonSmooth free_terms_;
   Vector diagonal_;
   Vector block_;
+  Damping damping_;
   double last_gap_ = kInfinity;
   /// Whether the model at hand has the Hessian of this very point.
   bool exact_ = false;

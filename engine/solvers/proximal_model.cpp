@@ -17,6 +17,8 @@ constexpr double kRoughShare = 0.05;
 // Two rounds that gain less than this share of what counts as rough have met only rounding.
 constexpr double kNegligibleShare = 1e-6;
 constexpr Index kMostSweeps = 100;
+// Most models are solved in this many rounds, with one factorization each.
+constexpr Index kFreeRounds = 2;
 
 class ModelSolver {
  public:
@@ -39,7 +41,10 @@ class ModelSolver {
         step_all_coordinates();
       }
       const bool rough = decrease_ > rough_above;
-      const bool exact = step_on_face(rough);
+      bool exact = step_on_face(rough);
+      // A sweep would free again what has just met a wall, so first the face shrinks until it holds
+      // its minimum.
+      while (dense() && round >= kFreeRounds && !exact && met_wall_) exact = step_on_face(rough);
       const double gain = decrease_ - before;
       solved = exact && (gain <= kFineShare * decrease_ || (dense() && is_optimal()));
       solved |= round > 0 && decrease_ <= kNegligibleShare * rough_above;
@@ -222,8 +227,9 @@ class ModelSolver {
         next[at] = length >= to_wall[at] ? wall(at, step[at]) : z_[at] + length * step[at];
       }
       const Vector image = times(algebra_.sum({{1, next}, {-1, z_}}));
-      if (accept(std::move(next), image) || length <= first_wall)
-        return first_wall > 1 && descent.solved;
+      const bool accepted = accept(std::move(next), image);
+      met_wall_ = accepted && first_wall <= 1;
+      if (accepted || length <= first_wall) return first_wall > 1 && descent.solved;
     }
   }
 
@@ -235,6 +241,7 @@ class ModelSolver {
   /// The gradient of the model's smooth part at `z_`.
   Vector slopes_;
   double decrease_ = 0;
+  bool met_wall_ = false;
   Random random_{0};
 };
 

@@ -55,7 +55,7 @@ void run_variance_reduced(Run& run, Preconditioner& gauge, Epochs& epochs) {
     const double last_value = run.point.value;
     gauge.advance(std::move(*next));
     if (gauge.renewed()) epochs.scale_steps();
-    if (last_value - run.point.value > 0.02 * std::abs(last_value)) moves.clear();
+    if (last_value - run.point.value > kMoved * std::abs(last_value)) moves.clear();
   }
   run.give_up();
 }

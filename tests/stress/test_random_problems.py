@@ -86,6 +86,15 @@ def test_sparse_priors(l1_ratio):
     assert {seed: fault for seed, fault in faults.items() if fault} == {}
 
 
+@pytest.mark.parametrize(
+    "seed", [pytest.param(153, id="dependent columns"), pytest.param(243, id="saturated rows")]
+)
+def test_hard_problems_with_an_l1_term(seed):
+    summary = fit(draw(seed, l1_ratio=1), "auto").fit_summary_
+    assert summary.converged
+    assert summary.passes < 500
+
+
 def test_the_reference_soft_thresholds():
     # Orthonormal columns: each weight is its least-squares value, moved towards zero by 1.
     x = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]) / 2
