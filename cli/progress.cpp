@@ -10,6 +10,8 @@
 #include <csignal>
 #include <optional>
 
+#include "engine/io/hidden_file.h"
+
 namespace ogive::cli {
 namespace {
 
@@ -27,15 +29,14 @@ void wipe() {
 
 void wipe_and_die(int signal) {
   wipe();
+  delete_hidden_files();
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
 
 // How the system reports a failed read of a mapped file.
 void report_lost_file(int /*signal*/) {
-  wipe();
-  show("ogive: a file was cut short, or its disk failed, while it was being read\n");
-  _exit(1);
+  end_with("ogive: a file was cut short, or its disk failed, while it was being read\n");
 }
 
 std::string duration_text(double seconds) {
@@ -128,15 +129,25 @@ std::string Progress::line() const {
   return left ? text + fmt::format(", about {} left", duration_text(std::max(*left, 1.0))) : text;
 }
 
+void end_with(std::string_view message) {
+  static std::atomic<bool> said = false;
+  delete_hidden_files();
+  wipe();
+  if (!said.exchange(true)) show(message);
+  _exit(1);
+}
+
 void handle_signals(void (*handler)(int)) {
   if (handler == nullptr) handler = wipe_and_die;
   // Writes then fail with an error that can be told apart and reported.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGBUS, report_lost_file);
-  for (const int signal : {SIGINT, SIGTERM}) {
-    // A shell starts background jobs with Ctrl-C ignored.
-    if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU}) {
+    // A shell starts background jobs with Ctrl-C ignored, and nohup ignores a hang-up.
+    if (std::signal(signal, signal == SIGQUIT ? wipe_and_die : handler) == SIG_IGN) {
+      std::signal(signal, SIG_IGN);
+    }
   }
 }
 

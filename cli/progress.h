@@ -47,8 +47,11 @@ class Progress {
   std::thread thread_;
 };
 
-/// Ctrl-C ends the program at once, as by default, but first wipes the line. No file needs
-/// cleaning up: see `OutputFile`. A `handler` takes Ctrl-C and SIGTERM instead.
+/// Ends the program with status 1, from any thread or signal handler, and leaves no litter.
+[[noreturn]] void end_with(std::string_view message);
+
+/// Ctrl-C and its like end the program at once, as by default, but first wipe the line and delete
+/// unfinished files. A `handler` takes them instead, apart from SIGQUIT.
 void handle_signals(void (*handler)(int) = nullptr);
 
 }  // namespace ogive::cli

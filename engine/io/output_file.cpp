@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <ogive/errors.h>
 #include <poll.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -84,8 +85,9 @@ OutputFile::OutputFile(const fs::path& path) : name_(path == "-" ? "standard out
 }
 
 OutputFile::~OutputFile() {
+  // First, since closing unlocks it, and its name could then become another writer's.
+  hidden_.remove();
   if (descriptor_ >= 0) close(descriptor_);
-  if (!temporary_.empty()) unlink(temporary_.c_str());
 }
 
 void OutputFile::open_temporary() {
@@ -94,24 +96,16 @@ void OutputFile::open_temporary() {
   if (access("/proc/self/fd", F_OK) == 0) {
     descriptor_ =
         open(folder_of(destination_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kNewFileMode);
+    // Locked before it has a name, since a nameless file can be given only one.
+    if (descriptor_ >= 0) flock(descriptor_, LOCK_EX);
   }
 #endif
   // NFS, for one, has no nameless files.
-  if (descriptor_ < 0) name_temporary(true);
-}
-
-void OutputFile::name_temporary(bool create) {
-  for (int attempt = 0; temporary_.empty(); ++attempt) {
-    const fs::path name = folder_of(destination_) / fmt::format(".ogive-{}-{}", getpid(), attempt);
-    if (create) {
-      descriptor_ = open(name.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kNewFileMode);
-    }
-    if (create ? descriptor_ >= 0 : give_name(descriptor_, name)) {
-      temporary_ = name;
-    } else if (errno != EEXIST) {
-      fail();
-    }
-  }
+  const auto create = [&](const fs::path& name) {
+    if (descriptor_ >= 0) close(descriptor_);
+    return descriptor_ = open(name.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kNewFileMode);
+  };
+  if (descriptor_ < 0 && !hidden_.create(destination_, create)) fail();
 }
 
 bool OutputFile::write(std::string_view bytes) {
@@ -131,16 +125,28 @@ bool OutputFile::write(std::string_view bytes) {
   return true;
 }
 
-void OutputFile::commit() {
-  if (destination_.empty()) return;
+void OutputFile::stage() {
+  if (destination_.empty() || std::exchange(staged_, true)) return;
   // Waiting for the disk takes milliseconds, so it is kept for when there is something to lose.
   if (replaces_ && fsync(descriptor_) != 0) fail();
-  // Only a replacement needs a hidden name first, which a kill just then would leave behind.
-  if (!replaces_ && temporary_.empty() && give_name(descriptor_, destination_)) return;
-  name_temporary(false);
-  if (close(std::exchange(descriptor_, -1)) != 0) fail();
-  if (rename(temporary_.c_str(), destination_.c_str()) != 0) fail();
-  temporary_.clear();
+  // NFS reports a failed write when any copy of the descriptor is closed.
+  if (hidden_.exists() && close(dup(descriptor_)) != 0) fail();
+  if (replaces_) hide();
+}
+
+// No system call gives a nameless file the place of another.
+void OutputFile::hide() {
+  const auto link = [&](const fs::path& name) {
+    return give_name(descriptor_, name) ? descriptor_ : -1;
+  };
+  if (!hidden_.exists() && !hidden_.create(destination_, link)) fail();
+}
+
+void OutputFile::commit() {
+  stage();
+  if (destination_.empty() || (!hidden_.exists() && give_name(descriptor_, destination_))) return;
+  hide();
+  if (!hidden_.move_to(destination_)) fail();
 }
 
 void OutputFile::fail() const {

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "engine/io/hidden_file.h"
+
 namespace ogive {
 
 /// Writes go to a file with no name, which takes the path's place in `commit`. So a kill, a full
@@ -28,6 +30,8 @@ class OutputFile {
   [[nodiscard]] TextSink sink() {
     return [this](std::string_view bytes) { return write(bytes); };
   }
+  /// Does ahead of `commit` what a full disk can fail, for files that should appear together.
+  void stage();
   void commit();
 
   /// Whether `commit` would replace a file.
@@ -36,15 +40,15 @@ class OutputFile {
 
  private:
   void open_temporary();
-  void name_temporary(bool create);
+  void hide();
   [[noreturn]] void fail() const;
 
   std::string name_;
   /// Empty where the output is written in place.
   std::filesystem::path destination_;
-  /// Empty while the file has no name.
-  std::filesystem::path temporary_;
   int descriptor_ = -1;
+  HiddenFile hidden_;
+  bool staged_ = false;
   bool replaces_ = false;
   bool standard_output_ = false;
 };
