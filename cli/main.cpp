@@ -6,9 +6,11 @@
 
 #include "cli/command.h"
 #include "cli/interruption.h"
+#include "cli/memory_watch.h"
 #include "cli/progress.h"
 #include "cli/world.h"
 #include "engine/io/safe_text.h"
+#include "engine/runtime/memory_room.h"
 
 namespace ogive::cli {
 namespace {
@@ -23,8 +25,8 @@ Status fail(bool silent) {
     throw;
   } catch (const OptionError& error) {
     return say(Status::bad_usage, error.what());
-  } catch (const std::bad_alloc&) {
-    return say(Status::bad_input, "there is not enough memory for this data and model");
+  } catch (const std::bad_alloc& error) {
+    return say(Status::bad_input, message_of(error));
   } catch (const std::system_error& error) {
     return say(Status::bad_input,
                error.code() != std::errc::resource_unavailable_try_again
@@ -51,6 +53,7 @@ Status run(int count, const char* const* words) {
 int main(int count, char** words) {
   using namespace ogive::cli;
   handle_signals();
+  watch_memory();
   const bool trains = count > 1 && std::string_view(words[1]) == "train";
   const Status status = run_in_world(
       trains, [&] { return run(count, words); }, fail);

@@ -8,6 +8,7 @@
 #include <new>
 
 #include "engine/io/safe_text.h"
+#include "engine/runtime/memory_room.h"
 
 namespace ogive::capi {
 namespace {
@@ -43,8 +44,8 @@ OgiveStatus status_of_exception() noexcept {
     return fail(OGIVE_CANCELLED, error.what());
   } catch (const BadArgument& error) {
     return fail(OGIVE_BAD_ARGUMENT, error.what());
-  } catch (const std::bad_alloc&) {
-    return fail(OGIVE_OUT_OF_MEMORY, kNoMemory);
+  } catch (const std::bad_alloc& error) {
+    return fail(OGIVE_OUT_OF_MEMORY, message_of(error));
   } catch (const std::length_error&) {
     return fail(OGIVE_OUT_OF_MEMORY, kNoMemory);
   } catch (const std::exception& error) {

@@ -5,17 +5,15 @@
 
 #include <algorithm>
 #include <atomic>
-#include <limits>
 #include <numeric>
 
+#include "engine/runtime/limits.h"
 #include "kernels/rows.h"
 
 namespace ogive {
 namespace {
 
 using kernels::row_start;
-
-constexpr Index kMostColumns = std::numeric_limits<std::int32_t>::max();
 
 // The same arrays, read as CSR: the transpose of a matrix that is stored by columns.
 MatrixView as_stored(MatrixView sparse) {
@@ -132,9 +130,9 @@ void MatrixView::require_compressed(bool compressed) {
 }
 
 std::optional<OwnedMatrix> as_plain_rows(const MatrixView& sparse, const Executor& executor) {
-  if (sparse.columns > kMostColumns) {
+  if (sparse.columns > kMostTerms) {
     throw InputError(
-        fmt::format("the matrix has {} columns; the limit is {}", sparse.columns, kMostColumns));
+        fmt::format("the matrix has {} columns; the limit is {}", sparse.columns, kMostTerms));
   }
   const bool by_columns = sparse.layout == Layout::sparse_columns;
   const std::string_view line = by_columns ? "column" : "row";
@@ -143,7 +141,7 @@ std::optional<OwnedMatrix> as_plain_rows(const MatrixView& sparse, const Executo
   const bool repeats = check_indices(stored, line, executor);
   if (by_columns) return transposed(stored);
   if (!repeats) return std::nullopt;
-  if (sparse.rows > kMostColumns) {
+  if (sparse.rows > kMostTerms) {
     throw InputError("sparse matrix: a row repeats an index; add up the repeats first");
   }
   return transposed(transposed(stored).view());

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/table/limits.h"
+#include "engine/runtime/limits.h"
 
 namespace ogive {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "engine/table/limits.h"
+#include "engine/runtime/limits.h"
 
 namespace ogive {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "engine/table/limits.h"
+#include "engine/runtime/limits.h"
 #include "engine/table/sparse_features.h"
 
 namespace ogive {

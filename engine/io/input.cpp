@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <limits>
 #include <system_error>
 
 #include "engine/runtime/memory_limit.h"
@@ -69,14 +68,6 @@ Input open_bytes(std::string name, int descriptor) {
 Input open_bytes(const std::string& path) {
   return path == "-" ? open_bytes("standard input", dup(STDIN_FILENO))
                      : open_bytes(path, open(path.c_str(), O_RDONLY | O_CLOEXEC));
-}
-
-Input open_input(const std::string& path, const std::string& encoding) {
-  Input input = open_bytes(path);
-  unpack(input);
-  decode(input, encoding);
-  input.fill(std::numeric_limits<Index>::max() / 2);
-  return input;
 }
 
 }  // namespace ogive

@@ -39,7 +39,4 @@ void unpack(Input& input);
 /// Converts to UTF-8 from `encoding`, or from what a byte-order mark says, and drops the mark.
 void decode(Input& input, const std::string& encoding);
 
-/// All of a file, unpacked and decoded.
-Input open_input(const std::string& path, const std::string& encoding);
-
 }  // namespace ogive

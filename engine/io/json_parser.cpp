@@ -10,13 +10,11 @@
 #include <optional>
 
 #include "engine/io/json.h"
+#include "engine/runtime/limits.h"
 
 namespace ogive {
 namespace {
 
-// Copying or walking a document recurses, and an object finds a key by a linear search.
-constexpr std::size_t kMostDepth = 32;
-constexpr int kMostMembers = 1000;
 constexpr std::size_t kLeastLiftedBytes = 256;
 constexpr std::size_t kPieceBytes = 1 << 16;
 constexpr double kNanosecondsPerByte = 1;
@@ -85,9 +83,10 @@ std::string lift_arrays(std::string_view text, std::vector<Json>& lifted,
     if (character == '{' || character == '[') members.push_back(0);
     if (members.empty()) continue;
     if (character == '}' || character == ']') members.pop_back();
-    if (members.size() > kMostDepth || (character == ':' && ++members.back() > kMostMembers)) {
+    if (std::ssize(members) > kMostJsonDepth ||
+        (character == ':' && ++members.back() > kMostJsonMembers)) {
       throw InputError(fmt::format("it nests deeper than {} or has an object of over {} members",
-                                   kMostDepth, kMostMembers));
+                                   kMostJsonDepth, kMostJsonMembers));
     }
     if (character != '[') continue;
     const std::size_t close = text.find(']', at);

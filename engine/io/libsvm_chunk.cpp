@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "engine/table/limits.h"
+#include "engine/runtime/limits.h"
 #include "engine/table/numbers.h"
 #include "engine/table/wording.h"
 

@@ -6,8 +6,8 @@
 #include "engine/io/arrow_helper.h"
 #include "engine/io/readers.h"
 #include "engine/io/shard_file.h"
+#include "engine/runtime/limits.h"
 #include "engine/runtime/memory_limit.h"
-#include "engine/table/limits.h"
 
 namespace ogive {
 namespace {
@@ -103,6 +103,7 @@ void read_file(const std::string& path, const Reading& reading, const BatchVisit
   decode(input, options.encoding);
   const bool can_cut = !input.more;
   Lines lines = {input};
+  lines.ahead(0);  // Refuses an endless line before a whole batch of it is held.
   for (Index i = 0; i < options.skip_lines.value_or(0) && !input.text.empty(); ++i) {
     Chunk text = lines.ahead(0, 2);
     text.skip_line();

@@ -6,9 +6,9 @@
 #include <map>
 #include <unordered_set>
 
+#include "engine/runtime/limits.h"
 #include "engine/table/dates.h"
 #include "engine/table/formatted_number.h"
-#include "engine/table/limits.h"
 #include "engine/table/numbers.h"
 #include "engine/table/unicode.h"
 

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <cstring>
 
+#include "engine/runtime/limits.h"
 #include "engine/runtime/packing.h"
 #include "engine/table/cells.h"
-#include "engine/table/limits.h"
 #include "kernels/rows.h"
 
 namespace ogive {

@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "engine/io/input.h"
-#include "engine/table/limits.h"
+#include "engine/runtime/limits.h"
 #include "engine/table/wording.h"
 
 namespace ogive {
@@ -199,7 +199,8 @@ void unpack(Input& input) {
     apply<Gunzip>(input, gunzipped_size(input), packed_size);
     input.fill(kStep);
   }
-  if (!input.text.empty() && is_archive(input.text)) {
+  // Zeros alone would pass for an empty tar archive.
+  if (input.text.find_first_not_of('\0') != std::string_view::npos && is_archive(input.text)) {
     apply<Unarchive>(input, 5 * std::ssize(input.text), packed_size);
     input.fill(kStep);
   }

@@ -9,6 +9,7 @@
 #include <map>
 #include <numeric>
 
+#include "engine/runtime/limits.h"
 #include "kernels/vectors.h"
 
 namespace ogive {

@@ -5,9 +5,6 @@
 
 namespace ogive {
 
-/// More classes than this means that the label is a measurement.
-inline constexpr Index kMostClasses = 1 << 16;
-
 struct ClassTotals {
   /// The labels that occur in rows of positive weight, in rising order.
   Vector classes;

@@ -10,6 +10,7 @@
 
 #include "engine/models/columns.h"
 #include "engine/models/fit_options.h"
+#include "engine/runtime/memory_room.h"
 #include "engine/runtime/peers.h"
 #include "engine/runtime/random.h"
 
@@ -22,6 +23,15 @@ using regression::Loss;
 constexpr double kResidualRounding = 1e-28;
 // A random start has weights up to this size.
 constexpr double kRandomStart = 0.01;
+
+// The leanest solver keeps about this many numbers for each weight; L-BFGS, about 20.
+constexpr double kLeastNumbersPerWeight = 12;
+
+void require_room_for(const kernels::Terms& terms) {
+  require_memory(kLeastNumbersPerWeight * sizeof(double) * static_cast<double>(terms.size()),
+                 fmt::format("a fit of {} x {} weights", terms.outputs, terms.columns),
+                 "use fewer columns or classes, or --hash-bits");
+}
 
 double entry_or(const std::vector<double>& values, Index at, double otherwise) {
   return values.empty() ? otherwise : values[at];
@@ -40,8 +50,9 @@ RegressionSetup::RegressionSetup(Kind kind, Dataset data, const FitOptions& opti
   if (options.start && solver.random_start)
     throw OptionError("give a start or random-start, not both");
   problem_.terms = {0, problem_.data.shape().columns, problem_.data.shape().sparse};
-  problem_.l2.resize(problem_.terms.columns + 1);
   kind == Kind::logistic ? take_classes() : take_targets();
+  require_room_for(problem_.terms);
+  problem_.l2.resize(problem_.terms.columns + 1);
   take_columns();
 }
 

@@ -2,15 +2,12 @@
 
 #include <ogive/runtime_options.h>
 #include <oneapi/tbb/info.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <climits>
 #include <cmath>
 #include <fstream>
 #include <string>
-
-#include "engine/runtime/memory_limit.h"
 
 namespace ogive {
 namespace {
@@ -73,14 +70,6 @@ std::optional<int> cgroup_cpu_quota(const std::filesystem::path& root) {
 
 std::optional<std::int64_t> cgroup_memory_limit(const std::filesystem::path& root) {
   return tightest_quota(root, "memory", memory_of);
-}
-
-Index default_memory() {
-  static const Index bytes = [] {
-    const Index machine = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-    return std::min(machine, cgroup_memory_limit().value_or(machine)) / 5 * 4;
-  }();
-  return bytes;
 }
 
 int default_threads() {

@@ -5,6 +5,8 @@
 #include <optional>
 #include <utility>
 
+#include "engine/runtime/memory_room.h"
+
 namespace ogive {
 namespace {
 
@@ -68,6 +70,10 @@ void add_to(Span earlier, ConstSpan later) {
 Vector ordered_merge(const Executor& executor, Index parts, double nanoseconds, Index size,
                      const std::function<void(Index, Span)>& fill, const Merge& merge) {
   if (parts == 0) return Vector(size);
+  // Every pass comes here, so a solver whose memory grows is stopped while there is some left.
+  const auto copies = static_cast<double>(std::min<Index>(parts, executor.threads()) + 2);
+  require_memory(copies * static_cast<double>(size) * sizeof(double), "a pass over the rows",
+                 "use fewer columns, classes or threads");
   MergeTree tree(parts, size);
   executor.for_each(parts, nanoseconds, [&](Index part) {
     Vector partial = tree.zeros();

@@ -6,6 +6,7 @@
 #include <bit>
 #include <utility>
 
+#include "engine/runtime/memory_room.h"
 #include "engine/runtime/peers_message.h"
 
 namespace ogive {
@@ -88,8 +89,8 @@ Peers::Message Peers::report(const std::exception_ptr& error) const {
     return message(Failure::cancelled, "");
   } catch (const Retry&) {
     return message(Failure::retry, "");
-  } catch (const std::bad_alloc&) {
-    return message(Failure::other, "there is not enough memory for this data and model");
+  } catch (const std::bad_alloc& thrown) {
+    return message(Failure::other, message_of(thrown));
   } catch (const std::exception& thrown) {
     return message(Failure::other, thrown.what());
   } catch (...) {

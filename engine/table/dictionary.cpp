@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/table/limits.h"
+#include "engine/runtime/limits.h"
 
 namespace ogive {
 

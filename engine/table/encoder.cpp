@@ -5,9 +5,9 @@
 #include <cmath>
 #include <functional>
 
+#include "engine/runtime/limits.h"
 #include "engine/table/encoder_state.h"
 #include "engine/table/hashing.h"
-#include "engine/table/limits.h"
 #include "engine/table/match_columns.h"
 #include "engine/table/wording.h"
 

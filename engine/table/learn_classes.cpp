@@ -5,8 +5,8 @@
 
 #include <cmath>
 
+#include "engine/runtime/limits.h"
 #include "engine/table/levels.h"
-#include "engine/table/limits.h"
 #include "engine/table/numeric_cells.h"
 #include "engine/table/unicode.h"
 #include "engine/table/wording.h"

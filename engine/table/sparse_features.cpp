@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "engine/table/limits.h"
+#include "engine/runtime/limits.h"
 #include "kernels/rows.h"
 
 namespace ogive {

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "engine/data/dataset.h"
+#include "engine/runtime/limits.h"
 #include "engine/table/wording.h"
 #include "engine/workflow/named_options.h"
 
@@ -17,8 +18,6 @@ namespace {
 // A number is discrete if it has this few values, or if they are whole and not many more.
 constexpr std::size_t kFewValues = 16;
 constexpr std::size_t kMostWholeValues = 128;
-// A joint table stores each combination in full.
-constexpr Index kMostJointColumns = 2000;
 
 bool suits(Distribution distribution, const TermBlock& block) {
   if (block.kind == ColumnKind::category) {

@@ -5,6 +5,8 @@
 #include "engine/io/input.h"
 #include "engine/io/output_file.h"
 #include "engine/io/safe_text.h"
+#include "engine/runtime/limits.h"
+#include "engine/runtime/memory_room.h"
 #include "engine/workflow/explanation.h"
 #include "engine/workflow/export/formats.h"
 #include "engine/workflow/family.h"
@@ -67,6 +69,31 @@ TrainedModel read_model(const Json& document) {
   throw InputError(fmt::format("the model file is damaged: {}", printable(cause)));
 }
 
+// White space alone may yet be followed by a model.
+bool may_begin_model(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \t\r\n");
+  return first == std::string_view::npos || text[first] == '{' || is_liblinear_model(text);
+}
+
+// What is no model is read only far enough to show that, since it may be huge or endless.
+Input read_model_text(const std::string& path) {
+  Input input = open_bytes(path);
+  unpack(input);
+  decode(input, /*encoding=*/"");
+  for (Index wanted = 1 << 20;; wanted = 2 * std::ssize(input.text)) {
+    // The text, and the numbers that are read from it.
+    require_memory(2 * static_cast<double>(wanted), "reading " + input.name,
+                   "if it is a model, use a machine with more");
+    input.fill(wanted);
+    if (!may_begin_model(input.text)) return input;
+    if (std::ssize(input.text) > kMostModelFileBytes) {
+      throw InputError(fmt::format("{} is larger than the limit of {} GiB for a model file",
+                                   input.name, kMostModelFileBytes >> 30));
+    }
+    if (!input.more) return input;
+  }
+}
+
 }  // namespace
 
 void write_model(const TrainedModel& model, const TextSink& sink, const RuntimeOptions& runtime) {
@@ -90,9 +117,8 @@ void save_model(const TrainedModel& model, const std::string& path, const Runtim
 
 TrainedModel parse_model(std::string_view text, const RuntimeOptions& runtime) {
   if (is_liblinear_model(text)) return parse_liblinear(text);
-  const std::size_t first = text.find_first_not_of(" \t\r\n");
-  const bool blank = first == std::string_view::npos;
-  if (blank || text[first] != '{' || text.find(kFormat) == std::string_view::npos) {
+  if (!may_begin_model(text) || text.find(kFormat) == std::string_view::npos) {
+    const bool blank = text.find_first_not_of(" \t\r\n") == std::string_view::npos;
     throw InputError(blank ? "the model file is empty" : "this is not an Ogive model file");
   }
   const Executor executor(runtime);
@@ -117,7 +143,7 @@ TrainedModel parse_model(std::string_view text, const RuntimeOptions& runtime) {
 }
 
 TrainedModel load_model(const std::string& path, const RuntimeOptions& runtime) {
-  const Input input = open_input(path, /*encoding=*/"");
+  const Input input = read_model_text(path);
   try {
     return parse_model(input.text, runtime);
   } catch (const InputError& error) {

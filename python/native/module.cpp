@@ -1,6 +1,7 @@
 #include <ogive/errors.h>
 #include <ogive/runtime_options.h>
 
+#include "engine/runtime/memory_room.h"
 #include "python/native/bindings.h"
 
 namespace nb = nanobind;
@@ -18,6 +19,13 @@ NB_MODULE(_core, module) {
   input.attr("__doc__") = "Data or a file that cannot be used.";
   option.attr("__doc__") = "An option out of range, or options that do not suit each other.";
   file.attr("__doc__") = "The system refused to open, read or write a file.";
+  nb::register_exception_translator([](const std::exception_ptr& thrown, void* /*payload*/) {
+    try {
+      std::rethrow_exception(thrown);
+    } catch (const std::bad_alloc& error) {
+      PyErr_SetString(PyExc_MemoryError, ogive::message_of(error));
+    }
+  });
 
   bind_options(module);
   bind_ranks(module);

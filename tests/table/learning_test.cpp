@@ -35,8 +35,8 @@ TEST(Learning, RefusesLabelsThatAreNotClasses) {
   EXPECT_THAT(refusal("y\n1\n0\n1\nO\n0\n"), HasSubstr(":5: column \"y\": \"O\" is not a number"));
   EXPECT_THAT(refusal("y\nhigh\nlow\nhigh\nhigh.\n"),
               HasSubstr(R"(:5: column "y": the label is spelt both "high." and "high")"));
-  EXPECT_THAT(refusal(lines("y\n", 10'001, [](int i) { return fmt::format("c{}", i); })),
-              HasSubstr("limit is 10000"));
+  EXPECT_THAT(refusal(lines("y\n", 65'537, [](int i) { return fmt::format("c{}", i); })),
+              HasSubstr("limit is 65536"));
 }
 
 TEST(Learning, SkipsAndCountsRowsWithoutALabelOrWeight) {

@@ -8,6 +8,7 @@
 #include "engine/models/bayes/missing.h"
 #include "engine/models/bayes/pair_moments.h"
 #include "engine/models/bayes/survey.h"
+#include "engine/runtime/memory_room.h"
 
 namespace ogive::bayes {
 namespace {
@@ -77,6 +78,11 @@ void add_rows(BayesState& state, const Dataset& data, Rows rows) {
   if (started) next.layout = joined(state, next.layout);
   const auto gather = [&] {
     const Product product(next);
+    // The sums, their closed form, and the copies in which a model lays that out.
+    constexpr double kCopies = 7;
+    require_memory(kCopies * sizeof(double) * static_cast<double>(product.size()),
+                   fmt::format("a model of {} numbers", product.size()),
+                   "use fewer columns, levels or classes, --hash-bits, or a diagonal covariance");
     next.statistics = gathered(next, product, data, rows);
     if (started) fold(next, product, state);
   };

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "engine/models/bayes/survey.h"
+#include "engine/runtime/limits.h"
 
 namespace ogive::bayes {
 namespace {
@@ -50,9 +51,10 @@ void check_options(const BayesOptions& options, Index columns) {
   require(is_amount(options.prior_rows), "prior-rows", kAmount);
   require(options.shrinkage >= 0 && options.shrinkage <= 1, "shrinkage", "must be from 0 to 1");
   require(std::isfinite(options.binarize.value_or(0)), "binarize", "must be finite");
-  require(std::ranges::all_of(options.min_levels,
-                              [](Index levels) { return levels >= 0 && levels <= 1 << 24; }),
-          "min-levels", "must be from 0 to 16777216");
+  require(
+      std::ranges::all_of(options.min_levels,
+                          [](Index levels) { return levels >= 0 && levels <= kMostBayesLevels; }),
+      "min-levels", "must be from 0 to 16777216");
 
   const bool joint = options.family == BayesFamily::joint;
   const bool full =
@@ -82,7 +84,8 @@ void check_layout(const BayesState& state) {
                                used == Distribution::multinomial;
     const bool has_levels = used == Distribution::categorical && family != BayesFamily::joint;
     sound = (asked == Distribution::automatic ? can_be_chosen : used == asked) &&
-            layout.levels[column] >= 0 && layout.levels[column] <= (has_levels ? 1 << 24 : 0);
+            layout.levels[column] >= 0 &&
+            layout.levels[column] <= (has_levels ? kMostBayesLevels : 0);
   }
   if (!sound) throw InputError("the model's layout does not agree with its options");
 }

@@ -4,11 +4,10 @@
 
 #include <algorithm>
 
+#include "engine/runtime/limits.h"
+
 namespace ogive::bayes {
 namespace {
-
-// 2 GiB of statistics. A fit holds a few copies.
-constexpr Index kMostStatistics = Index{1} << 28;
 
 FactorPointer make_factor(const BayesState& state, Distribution distribution,
                           std::vector<Index> columns) {
@@ -42,12 +41,11 @@ Product::Product(const BayesState& state) : classes_(std::ssize(state.options.cl
         make_factor(state, static_cast<Distribution>(kind), std::move(columns[kind])));
   }
   for (const FactorPointer& factor : factors_) {
-    if (factor->cell_size() > (kMostStatistics - size()) / classes_) {
+    if (factor->cell_size() > (kMostBayesStatistics - size()) / classes_) {
       throw InputError(
           fmt::format("the model needs {} numbers for each of {} classes, and the limit is {} in "
-                      "all; use fewer "
-                      "columns or levels, or a diagonal covariance",
-                      factor->cell_size(), classes_, kMostStatistics));
+                      "all; use fewer columns or levels, --hash-bits, or a diagonal covariance",
+                      factor->cell_size(), classes_, kMostBayesStatistics));
     }
     first_.push_back(size() + classes_ * factor->cell_size());
   }

@@ -6,13 +6,12 @@
 #include <numeric>
 
 #include "engine/models/bayes/combinations.h"
+#include "engine/runtime/limits.h"
 #include "engine/runtime/peers.h"
 
 namespace ogive::bayes {
 namespace {
 
-// Codes beyond this are measurements, not levels.
-constexpr double kMostLevels = 1 << 24;
 // A sparse matrix with fewer stored values than this holds counts, unless one is negative.
 constexpr double kCountDensity = 0.25;
 
@@ -167,8 +166,8 @@ BayesLayout survey(const BayesState& state, const Dataset& data) {
   }
   choose_distributions(data, layout);
   const ColumnSet coded = columns_with(layout, Distribution::categorical);
-  const Vector codes =
-      largest(data, coded, kMostLevels, [](double code) { return code < kMostLevels ? code : 0; });
+  const Vector codes = largest(data, coded, kMostBayesLevels,
+                               [](double code) { return code < kMostBayesLevels ? code : 0; });
   for (Index slot = 0; slot < coded.size(); ++slot) {
     layout.levels[coded[slot]] = std::max(static_cast<Index>(codes[slot]) + 1,
                                           by_column<Index>(options.min_levels, coded[slot], 0));
