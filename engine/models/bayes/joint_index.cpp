@@ -52,19 +52,26 @@ void JointIndex::find_matches(const double* query, std::vector<Index>& matches) 
       continue;
     }
     const double wanted = query[branch.slot];
-    for (Index first = branch.first, end = 0; first < branch.end; first = end) {
-      const double value = row(first)[branch.slot];
-      end = branch.end;
-      for (Index low = first + 1; low < end;) {
-        const Index middle = low + (end - low) / 2;
-        if (comes_before(value, row(middle)[branch.slot])) {
-          end = middle;
-        } else {
+    // The first combination from `low` on whose value is not `early`.
+    const auto search = [&](Index low, const auto& early) {
+      for (Index high = branch.end; low < high;) {
+        const Index middle = low + (high - low) / 2;
+        if (early(row(middle)[branch.slot])) {
           low = middle + 1;
+        } else {
+          high = middle;
         }
       }
+      return low;
+    };
+    for (Index first = branch.first, end = 0; first < branch.end; first = end) {
+      const double value = row(first)[branch.slot];
       if (value == wanted || is_missing(value) || is_missing(wanted)) {
+        end = search(first + 1, [&](double other) { return !comes_before(value, other); });
         open.push_back({branch.slot + 1, first, end});
+      } else {
+        const double next = value < wanted ? wanted : NAN;
+        end = search(first + 1, [&](double other) { return comes_before(other, next); });
       }
     }
   }
