@@ -125,8 +125,8 @@ class Categorical final : public Cloned<Categorical> {
     double value = 0;
     for_each_run([&](Index /*k*/, Index slot, Index first) {
       value += shares_log_likelihood(cells.values.subspan(first, levels(slot)),
-                                     run_of(log_probabilities_, first, levels(slot)), sign,
-                                     gradient.subspan(first, levels(slot)));
+                                     ConstSpan(log_probabilities_).subspan(first, levels(slot)),
+                                     sign, run_of(gradient, first, levels(slot)));
     });
     return value;
   }

@@ -58,10 +58,10 @@ class Multinomial final : public Cloned<Multinomial, CountFactor> {
 
   double log_likelihood(const Cells& cells, double sign, Span gradient) const override {
     double value = 0;
-    for (Index first = 0; first < std::ssize(gradient); first += width()) {
+    for (Index first = 0; first < std::ssize(slopes()); first += width()) {
       value += shares_log_likelihood(cells.values.subspan(first, width()),
-                                     run_of(slopes(), first, width()), sign,
-                                     gradient.subspan(first, width()));
+                                     ConstSpan(slopes()).subspan(first, width()), sign,
+                                     run_of(gradient, first, width()));
     }
     return value;
   }
@@ -153,6 +153,7 @@ class OneParameter final : public Cloned<OneParameter, CountFactor> {
     for_each(cells, [&](Index at, double sum, double weight) {
       if (std::isinf(slopes()[at]) || means_[at] == 0) return;
       value += sum * slopes()[at] + weight * constants()[at];
+      if (gradient.empty()) return;
       const double excess = sum - weight * means_[at];
       gradient[at] += sign * (is(Distribution::exponential) ? -excess / means_[at] : excess);
     });

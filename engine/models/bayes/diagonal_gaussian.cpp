@@ -99,6 +99,7 @@ class DiagonalGaussian final : public Cloned<DiagonalGaussian, DiagonalMoments> 
       const double mean = (cells.values[place + width()] - mode_.means[at]) * scales_[at];
       const double squares = cells.values[place + 2 * width()] * scales_[at] * scales_[at];
       value += weight * (constants_[at] - (mean - shift) * (mean - shift) / 2) - squares / 2;
+      if (gradient.empty()) return;
       gradient[at] += sign * weight * (mean - shift);
       gradient[means_.size() + variance] += sign * (weight * (1 - mean * (mean - shift)) - squares);
     });

@@ -89,7 +89,7 @@ class Factor {
   /// Moves the parameters to these coordinates. Empty means zeros.
   virtual void displace(ConstSpan /*coordinates*/) {}
   /// The log-likelihood of the rows behind `cells`, up to a constant, and linear in their weights.
-  /// Adds `sign` times its gradient.
+  /// Adds `sign` times its gradient to `gradient`, which must be empty if the coordinates are.
   virtual double log_likelihood(const Cells& /*cells*/, double /*sign*/, Span /*gradient*/) const {
     return 0;
   }
@@ -136,6 +136,12 @@ Value by_column(const std::vector<Value>& values, Index column, Value otherwise)
 /// Coordinates that may be empty, which means zeros.
 inline double coordinate(ConstSpan coordinates, Index at) {
   return coordinates.empty() ? 0 : coordinates[at];
+}
+
+/// A part of coordinates, or of a gradient, that may be empty.
+template <class Value>
+std::span<Value> run_of(std::span<Value> values, Index first, Index count) {
+  return values.empty() ? values : values.subspan(first, count);
 }
 
 using FactorPointer = std::unique_ptr<Factor>;

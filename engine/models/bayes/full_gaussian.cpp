@@ -97,12 +97,17 @@ double FullGaussian::log_likelihood(const Cells& cells, double sign, Span gradie
     products = Matrix(whitening * products) * Matrix(whitening.transpose());
     sums = whitening * sums;
 
+    if (coordinates_.empty()) {
+      value += weight * shapes_[group(k)].constant - products.trace() / 2;
+      continue;
+    }
     const Matrix& stretch = shapes_[group(k)].stretch;
     const Column shift = as_column(&coordinates_[k * width()], width());
     const Column stretched = stretch * sums;
     const Matrix pull = stretch * products;
     value += weight * (shapes_[group(k)].constant - shift.squaredNorm() / 2) +
              shift.dot(stretched) - pull.cwiseProduct(stretch).sum() / 2;
+    if (gradient.empty()) continue;
     for (Index i = 0, next = first_coordinate(group(k)); i < width(); ++i) {
       gradient[k * width() + i] += sign * (stretched[i] - weight * shift[i]);
       for (Index j = 0; j <= i; ++j) {

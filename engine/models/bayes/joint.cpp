@@ -117,8 +117,8 @@ class Joint final : public Cloned<Joint> {
     double value = 0;
     for (Index first = 0; first < std::ssize(logs_); first += cell_size()) {
       value += shares_log_likelihood(cells.values.subspan(first, cell_size()),
-                                     run_of(logs_, first, cell_size()), sign,
-                                     gradient.subspan(first, cell_size()));
+                                     ConstSpan(logs_).subspan(first, cell_size()), sign,
+                                     run_of(gradient, first, cell_size()));
     }
     return value;
   }

@@ -77,10 +77,11 @@ ClassParameters BayesModel::parameters(Distribution distribution) const {
 }
 
 double BayesModel::log_posterior() const {
-  bayes::Product product(parts_->product);
-  Vector gradient(product.lay_out_coordinates().size());
-  product.displace(state().displacement.empty() ? gradient : state().displacement);
-  return product.log_posterior(0, gradient);
+  double value = 0;
+  for (const auto& factor : parts_->product.factors()) {
+    value += factor->log_likelihood(factor->posterior(), 0, {});
+  }
+  return value;
 }
 
 double BayesModel::free_parameters() const {

@@ -38,6 +38,7 @@ double shares_log_likelihood(ConstSpan counts, ConstSpan log_probabilities, doub
   for (std::size_t at = 0; at < counts.size(); ++at) {
     if (log_probabilities[at] == kLogZero) continue;
     value += counts[at] * log_probabilities[at];
+    if (gradient.empty()) continue;
     gradient[at] += sign * (counts[at] - total * std::exp(log_probabilities[at]));
   }
   return value;

@@ -11,13 +11,9 @@ namespace ogive::bayes {
 /// Writes log p. Empty `coordinates` mean zeros, and all outcomes are equal if none has a count.
 void log_shares(ConstSpan counts, ConstSpan coordinates, Span log_probabilities);
 
-/// sum_i count_i log p_i, over the outcomes that are possible. Adds `sign` times its gradient.
+/// sum_i count_i log p_i, over the outcomes that are possible. Adds `sign` times its gradient
+/// to `gradient`, unless that is empty.
 double shares_log_likelihood(ConstSpan counts, ConstSpan log_probabilities, double sign,
                              Span gradient);
-
-/// A part of coordinates that may be empty.
-inline ConstSpan run_of(ConstSpan coordinates, Index first, Index count) {
-  return coordinates.empty() ? coordinates : coordinates.subspan(first, count);
-}
 
 }  // namespace ogive::bayes
