@@ -69,11 +69,18 @@ Vector cluster_sums(const Bread& bread, ConstSpan clusters) {
   const FactorOrder order = bread.root.order();
   const Index size = bread.root.size();
   const double* const centre = problem.centres();
-  const auto kernel = [&](const Shard& shard, Span partial) {
+  const auto kernel = [&](Shard shard, Span partial) {
+    // Where the clusters take several passes, each scores only its own rows.
+    Buffer<Index> picks;
+    for (Index position = 0; position < shard.rows.count; ++position) {
+      const double cluster = kernels::element(shard.clusters, shard.rows[position]);
+      if (cluster >= clusters.front() && cluster <= clusters.back())
+        picks.push_back(shard.rows[position]);
+    }
+    if (std::ssize(picks) < shard.rows.count) shard.rows = {0, std::ssize(picks), picks.data()};
     const auto add = [&](const Block& block) {
       for (Index row = 0; row < block.rows.count; ++row) {
         const double cluster = kernels::element(shard.clusters, block.rows[row]);
-        if (!(cluster >= clusters.front() && cluster <= clusters.back())) continue;
         const Index slot = std::ranges::lower_bound(clusters, cluster) - clusters.begin();
         for (Index k = 0; k < bread.root.outputs; ++k) {
           const double slope = block.factors[(bread.first_output + k) * kBlockStride + row];
