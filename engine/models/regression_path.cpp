@@ -75,8 +75,7 @@ Path<Model> path_of(const MatrixView& x, const MatrixView& y, const FitOptions& 
   Path<Model> result{c_values_of(setup, path), {}};
   std::vector<RegressionFit> fits(result.c_values.size());
   follow_path(setup, data, result.c_values, [&](Index at, RegressionFit fit) {
-    fit.parameters = {};
-    fits[at] = std::move(fit);
+    fits[at] = {{}, std::move(fit.coefficients), std::move(fit.summary)};
   });
   for (RegressionFit& fit : fits) result.fits.push_back(public_fit<Model>(setup, std::move(fit)));
   return result;
