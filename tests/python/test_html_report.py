@@ -101,6 +101,14 @@ def test_given_rows_features_and_path(tmp_path):
         model.report(tmp_path / "absent/report.html")
 
 
+@pytest.mark.parametrize("name", ["LogisticRegression", "GaussianNB"])
+def test_features_far_from_zero_are_still_the_strongest(name):
+    x, y = problem()
+    frame = pd.DataFrame(x[:, ::-1] + 4e9, columns=["d", "c", "b", "a"])
+    page = getattr(ogive, name)().fit(frame, y).report()
+    assert re.search(r"class=title[^>]*>[ab]</text><text[^>]*>[ab]<", page)
+
+
 def test_a_notebook_shows_the_summary_under_the_diagram():
     x, y = problem()
     model = ogive.LogisticRegression(C=2)

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/models/columns.h"
 #include "engine/runtime/random.h"
 
 namespace ogive::html {
@@ -14,6 +15,8 @@ constexpr double kMostEntries = 8e6;
 constexpr double kLeastRows = 50;
 constexpr Index kMostSums = 2'000'000;
 constexpr Index kSeed = 1;
+// Wider rows are counts or the like, which lie near zero.
+constexpr Index kMostCentredColumns = 10'000;
 
 std::vector<Index> slot_starts(const TrainedModel& model) {
   std::vector<Index> starts(model.predictor->columns() + 1, 1);
@@ -92,6 +95,10 @@ Census take_census(const TrainedModel& model, const Dataset& data, bool terms) {
   const double share = terms ? std::min(1.0, std::max(kMostEntries / width, kLeastRows) /
                                                  static_cast<double>(data.shape().rows))
                              : 0;
+  // Sums about zero would lose the variance of a column that is far from it.
+  const bool centred =
+      terms && data.shape().rows > 0 && data.shape().columns <= kMostCentredColumns;
+  const Vector centre = centred ? sample_columns(data).centre : Vector();
   const auto kernel = [&](const Shard& shard, Span partial) {
     const Sums sums(partial, classes, groups, slots);
     for_each_labelled_row(model, shard, [&](Index row, Index label, double weight) {
@@ -110,6 +117,8 @@ Census take_census(const TrainedModel& model, const Dataset& data, bool terms) {
         if (levels > 1) {
           if (value < 0 || value >= static_cast<double>(levels)) return;
           slot += static_cast<Index>(std::exchange(value, 1));
+        } else if (!centre.empty()) {
+          value -= centre[term];
         }
         sums.values[first + slot] += weight * value;
         sums.squares[slot] += weight * value * value;
@@ -123,6 +132,10 @@ Census take_census(const TrainedModel& model, const Dataset& data, bool terms) {
   census.rows.assign(sums.rows.begin(), sums.rows.end());
   census.weights.assign(sums.weights.begin(), sums.weights.end());
   finish(sums, census);
+  for (std::size_t term = 0; term < centre.size(); ++term) {
+    if (census.starts[term + 1] == census.starts[term] + 1)
+      census.means[census.starts[term]] += centre[term];
+  }
   return census;
 }
 
