@@ -6,8 +6,8 @@
 
 #include <algorithm>
 
+#include "engine/models/distributions.h"
 #include "engine/models/inference/diagnosis.h"
-#include "engine/models/inference/distributions.h"
 #include "engine/table/wording.h"
 
 namespace ogive {
@@ -64,7 +64,7 @@ std::vector<Category> categories_of(const Encoder& encoder) {
   return categories;
 }
 
-void check_level(double level) { inference::critical_value(level, kInfinity); }
+void check_level(double level) { critical_value(level, kInfinity); }
 
 const Inference* errors_of(const TrainedModel& model) {
   const Inference* inference = model.summary ? model.summary->inference.get() : nullptr;

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/models/distributions.h"
 #include "engine/models/inference/covariance_root.h"
-#include "engine/models/inference/distributions.h"
 #include "engine/models/linear_scores.h"
 #include "kernels/vectors.h"
 
@@ -118,9 +118,9 @@ TermEstimate Inference::term(Index output, Index column, double level) const {
   const double estimate = of(estimates);
   const double error = of(standard_errors);
   const double statistic = posterior ? NAN : estimate / error;
-  const double margin = inference::critical_value(level, degrees_of_freedom) * error;
+  const double margin = critical_value(level, degrees_of_freedom) * error;
   return {estimate,          error,
-          statistic,         inference::two_sided_tail(statistic, degrees_of_freedom),
+          statistic,         two_sided_tail(statistic, degrees_of_freedom),
           estimate - margin, estimate + margin};
 }
 
@@ -166,7 +166,7 @@ void write_intervals(const Inference& inference, const MatrixView& x, OutputView
         kernels::dot(weights, centre.data(), std::ssize(centre));
   }
   const Spreads spreads(terms, parameters, root);
-  const double critical = inference::critical_value(interval.level, inference.degrees_of_freedom);
+  const double critical = critical_value(interval.level, inference.degrees_of_freedom);
   const Limits limits{inference, spreads, interval, critical, lower, upper};
   const Executor executor(options.runtime);
   const Dataset data({.features = x, .offsets = options.offsets}, executor.alone());

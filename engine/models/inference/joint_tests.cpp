@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/models/inference/distributions.h"
+#include "engine/models/distributions.h"
 #include "engine/models/inference/firth.h"
 #include "engine/solvers/minimize.h"
 #include "kernels/vectors.h"

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/math/special_functions/erf.hpp>
 #include <cmath>
 #include <numbers>
 
+#include "engine/models/distributions.h"
 #include "engine/report/html/figures.h"
 
 namespace ogive::html {
@@ -105,7 +105,7 @@ std::string quantile_figure(const Residuals& all, const Spread& spread) {
     if (thin && share < due && &row != &all.back()) continue;
     // Even steps in the log-odds keep the tails.
     due = 1 / (1 + (1 - share) / share * std::exp(-20.0 / kMostQuantiles));
-    const double normal = -std::numbers::sqrt2 * boost::math::erfc_inv(2 * share);
+    const double normal = -student_quantile(HUGE_VAL, share);
     dots.push_back({{normal, row.error}, "c0"});
     x.include(normal);
     y.include(row.error);

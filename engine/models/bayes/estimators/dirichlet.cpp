@@ -4,8 +4,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/models/bayes/estimators/draws.h"
 #include "engine/models/bayes/estimators/posterior.h"
-#include "engine/models/bayes/estimators/standard.h"
+#include "engine/models/distributions.h"
 
 namespace ogive::bayes {
 namespace {
@@ -46,8 +47,8 @@ class Dirichlet final : public Posterior {
       p.mean = shapes_[level] / total;
       if (tail == 0) continue;
       const double others = total - shapes_[level];
-      const Interval interval =
-          others > 0 ? beta_interval(shapes_[level], others, tail) : Interval{1, 1};
+      const Quantiles interval =
+          others > 0 ? beta_interval(shapes_[level], others, tail) : Quantiles{1, 1};
       p.lower = interval.lower;
       p.upper = interval.upper;
     }

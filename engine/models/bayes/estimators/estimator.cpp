@@ -6,7 +6,7 @@
 
 #include "engine/models/bayes/batches.h"
 #include "engine/models/bayes/estimators/posterior.h"
-#include "engine/models/bayes/estimators/standard.h"
+#include "engine/models/distributions.h"
 #include "engine/runtime/peers.h"
 
 namespace ogive {
@@ -28,11 +28,11 @@ double log_base_measure(const Batch& batch, Distribution distribution) {
           throw BadValue(batch.origin + batch.rows[position], column,
                          fmt::format("{} is not a whole number, as a count must be", count));
         }
-        sum -= batch.weight(position) * bayes::log_factorial(count);
+        sum -= batch.weight(position) * log_factorial(count);
         trials[position] += count;
       });
   for (Index row = 0; row < batch.rows.count && distribution == Distribution::multinomial; ++row) {
-    sum += batch.weight(row) * bayes::log_factorial(trials[row]);
+    sum += batch.weight(row) * log_factorial(trials[row]);
   }
   return sum;
 }

@@ -2,8 +2,9 @@
 // posterior Gamma(shape + events, rate + exposure). The flat prior is Gamma(1, 0).
 #include <cmath>
 
+#include "engine/models/bayes/estimators/draws.h"
 #include "engine/models/bayes/estimators/posterior.h"
-#include "engine/models/bayes/estimators/standard.h"
+#include "engine/models/distributions.h"
 
 namespace ogive::bayes {
 namespace {
@@ -37,7 +38,7 @@ class Gamma final : public Posterior {
     }
     rate.mean = shape_ / rate_;
     if (tail == 0) return;
-    const Interval interval = gamma_interval(shape_, tail);
+    const Quantiles interval = gamma_interval(shape_, tail);
     rate.lower = interval.lower / rate_;
     rate.upper = interval.upper / rate_;
   }

@@ -4,8 +4,9 @@
 // IW(degrees, scatter) is the inverse gamma(degrees / 2, scatter / 2).
 #include <algorithm>
 
+#include "engine/models/bayes/estimators/draws.h"
 #include "engine/models/bayes/estimators/gaussian_sample.h"
-#include "engine/models/bayes/estimators/standard.h"
+#include "engine/models/distributions.h"
 
 namespace ogive::bayes {
 namespace {
@@ -24,7 +25,7 @@ class PairIntervals {
     }
   }
 
-  [[nodiscard]] Interval of(const Matrix& scatter, Index i, Index j, double tail) const {
+  [[nodiscard]] Quantiles of(const Matrix& scatter, Index i, Index j, double tail) const {
     const double scale = std::sqrt(scatter(i, i)) * std::sqrt(scatter(j, j));
     const double rest = scale * std::sqrt(1 - std::pow(scatter(i, j) / scale, 2));
     Vector values(t_.size());
@@ -83,16 +84,16 @@ class InverseWishart final : public Posterior {
                            tail, estimate);
     }
     const bool intervals = estimate.proper && tail > 0;
-    const Interval gamma =
-        intervals ? gamma_interval(marginal / 2, tail) : Interval{kMissing, kMissing};
+    const Quantiles gamma =
+        intervals ? gamma_interval(marginal / 2, tail) : Quantiles{kMissing, kMissing};
     std::optional<PairIntervals> pairs;
     if (intervals && data_.width > 1) pairs.emplace(marginal, data_.width * (data_.width - 1) / 2);
     for (Index i = 0; i < data_.width; ++i) {
       for (Index j = i; j < data_.width; ++j) {
         const double scatter = scatter_(i, j);
-        const Interval interval =
+        const Quantiles interval =
             i < j && pairs ? pairs->of(scatter_, i, j, tail)
-                           : Interval{scatter / 2 / gamma.upper, scatter / 2 / gamma.lower};
+                           : Quantiles{scatter / 2 / gamma.upper, scatter / 2 / gamma.lower};
         estimate.parameters.push_back(
             {.name = i == j ? "variance" : "covariance",
              .indices = i < j ? std::vector{i, j} : std::vector(data_.width == 1 ? 0 : 1, i),

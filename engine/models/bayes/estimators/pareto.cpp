@@ -6,8 +6,8 @@
 
 #include <cmath>
 
+#include "engine/models/bayes/estimators/draws.h"
 #include "engine/models/bayes/estimators/posterior.h"
-#include "engine/models/bayes/estimators/standard.h"
 
 namespace ogive::bayes {
 namespace {

@@ -48,8 +48,8 @@ inline constexpr const char* kNoMeanNote =
     "The posterior's tail is too heavy for it to have a mean; add rows or a prior.";
 
 /// A parameter of which nothing is known yet.
-inline ParameterEstimate unknown_parameter(std::string name, std::vector<Index> indices = {}) {
-  return {std::move(name), std::move(indices), kMissing, kMissing, kMissing, kMissing, kMissing};
+inline ParameterEstimate unknown_parameter(std::string name) {
+  return {std::move(name), {}, kMissing, kMissing, kMissing, kMissing, kMissing};
 }
 
 }  // namespace ogive::bayes
