@@ -47,8 +47,7 @@ struct PairCount {
 };
 
 PairCount count_pairs(std::vector<RankedRow>& rows) {
-  boost::sort::pdqsort_branchless(rows.begin(), rows.end(),
-                                  [](RankedRow a, RankedRow b) { return a.score < b.score; });
+  sort_by_score(rows);
   PairCount count;
   for (auto row = rows.begin(); row != rows.end();) {
     PairCount tie;
@@ -212,6 +211,11 @@ PairCount count_shared_pairs(Index rows, const RankedRowSource& source, const Ex
 }
 
 }  // namespace
+
+void sort_by_score(std::vector<RankedRow>& rows) {
+  boost::sort::pdqsort_branchless(rows.begin(), rows.end(),
+                                  [](RankedRow a, RankedRow b) { return a.score < b.score; });
+}
 
 std::optional<double> area_under_roc(Index rows, const RankedRowSource& source,
                                      const Executor& executor) {

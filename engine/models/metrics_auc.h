@@ -15,6 +15,9 @@ struct RankedRow {
   double weight = 0;
 };
 
+/// From the lowest.
+void sort_by_score(std::vector<RankedRow>& rows);
+
 /// Appends the entries of rows `first` to `end - 1`. Called from several threads at once.
 using RankedRowSource = std::function<void(Index first, Index end, std::vector<RankedRow>& out)>;
 

@@ -1,10 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 
 #include "engine/report/inference_sections.h"
+#include "engine/report/largest.h"
 #include "engine/report/model_traits.h"
 #include "engine/report/sections.h"
 #include "engine/report/text_grid.h"
@@ -18,21 +17,10 @@ constexpr Index kMostTerms = 60;
 constexpr Index kLargestTerms = 20;
 constexpr Index kMostOutputs = 8;
 
-std::vector<Index> terms_to_show(const Coefficients& coefficients) {
+std::vector<Index> listed_terms(const Coefficients& coefficients) {
   const Index columns = coefficients.columns();
-  std::vector<Index> terms(columns);
-  std::iota(terms.begin(), terms.end(), 0);
-  if (columns <= kMostTerms) return terms;
-  std::vector<double> sizes(columns);
-  for (Index output = 0; output < coefficients.outputs(); ++output) {
-    for (const Index term : terms) {
-      sizes[term] = std::max(sizes[term], std::abs(coefficients.weights[output * columns + term]));
-    }
-  }
-  std::ranges::partial_sort(terms, terms.begin() + kLargestTerms, {},
-                            [&](Index term) { return std::pair(-sizes[term], term); });
-  terms.resize(kLargestTerms);
-  return terms;
+  return terms_to_show(coefficients.weights, Vector(columns, 1),
+                       columns <= kMostTerms ? kMostTerms : kLargestTerms);
 }
 
 std::string weights_section(const TrainedModel& model) {
@@ -56,7 +44,7 @@ std::string weights_section(const TrainedModel& model) {
     for (const double value : coefficients.intercepts) rows.back().push_back(figure(value));
   }
   const Texts& names = weights->terms;
-  const std::vector<Index> shown = terms_to_show(coefficients);
+  const std::vector<Index> shown = listed_terms(coefficients);
   for (const Index term : shown) {
     rows.push_back({names[term]});
     for (Index output = 0; output < outputs; ++output) {
@@ -89,7 +77,7 @@ std::string coefficients_section(const TrainedModel& model, bool whole) {
     text = weights_section(model) + "\"ogive summary\" and --json list their errors.\n";
   } else {
     for (const Grid& grid :
-         brief ? estimate_grids(model, terms_to_show(coefficients)) : estimate_grids(model)) {
+         brief ? estimate_grids(model, listed_terms(coefficients)) : estimate_grids(model)) {
       text += text_of(grid);
     }
     if (brief) {

@@ -81,7 +81,7 @@ void add_inference_json(const TrainedModel& model, Json& json) {
   if (const Inference* inference = model.summary->inference.get()) {
     Json details = {{"errors", name_of(inference->kind)}};
     if (inference->has_errors()) {
-      const double level = model.options.level.value_or(kUsualLevel);
+      const double level = level_of(model);
       details["posterior"] = inference->posterior;
       details["level"] = level;
       details["observations"] = inference->observations;

@@ -11,8 +11,6 @@
 namespace ogive {
 namespace {
 
-double level_of(const TrainedModel& model) { return model.options.level.value_or(kUsualLevel); }
-
 std::string p_text(double p) {
   if (std::isnan(p)) return "-";
   if (p < 1e-300) return "<1e-300";
@@ -21,15 +19,6 @@ std::string p_text(double p) {
 
 std::string statistic_text(double value) {
   return std::abs(value) < 1e5 ? fmt::format("{:.3f}", value + 0.0) : figure(value);
-}
-
-std::string title_of(const TrainedModel& model, Index output) {
-  const Texts names = model.output_names();
-  if (model.classes.empty()) return names.size() > 1 ? "Target " + names[output] : "";
-  if (names.size() == 2) return "Log-odds of " + names[1];
-  const std::optional<Index> reference = reference_class(model);
-  return reference ? fmt::format("Log-odds of {} against {}", names[output], names[*reference])
-                   : fmt::format("Score of {}, less the mean over the classes", names[output]);
 }
 
 Texts header_of(const TrainedModel& model, const Inference& inference) {
@@ -59,6 +48,18 @@ std::optional<Index> reference_class(const TrainedModel& model) {
     }
   }
   return std::nullopt;
+}
+
+double level_of(const TrainedModel& model) { return model.options.level.value_or(kUsualLevel); }
+
+std::string output_title(const TrainedModel& model, Index output, bool centred) {
+  const Texts names = model.output_names();
+  if (model.classes.empty()) return names.size() > 1 ? "Target " + names[output] : "";
+  if (names.size() == 2) return "Log-odds of " + names[1];
+  if (const std::optional<Index> reference = reference_class(model)) {
+    return fmt::format("Log-odds of {} against {}", names[output], names[*reference]);
+  }
+  return "Score of " + names[output] + (centred ? ", less the mean over the classes" : "");
 }
 
 bool has_odds_ratios(const TrainedModel& model) {
@@ -94,7 +95,8 @@ std::vector<Grid> estimate_grids(const TrainedModel& model, const std::vector<In
   std::vector<Grid> grids;
   for (Index output = 0; output < inference->estimates.outputs(); ++output) {
     if (output == reference_class(model)) continue;
-    Grid& grid = grids.emplace_back(Grid{title_of(model, output), {header_of(model, *inference)}});
+    Grid& grid = grids.emplace_back(
+        Grid{output_title(model, output, /*centred=*/true), {header_of(model, *inference)}});
     const auto add = [&](const std::string& name, Index column) {
       const TermEstimate term = inference->term(output, column, level_of(model));
       Texts row = {name, figure(term.estimate), figure(term.standard_error)};

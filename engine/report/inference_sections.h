@@ -21,6 +21,10 @@ Grid tests_grid(const TrainedModel& model);
 /// Adds "standard_errors", "inference" and "diagnosis".
 void add_inference_json(const TrainedModel& model, nlohmann::ordered_json& json);
 
+/// Of the model's intervals.
+double level_of(const TrainedModel& model);
+/// What a row of the coefficients stands for. `centred` scores have had their mean taken off.
+std::string output_title(const TrainedModel& model, Index output, bool centred);
 /// The position of the class whose weights are zero, among three or more.
 std::optional<Index> reference_class(const TrainedModel& model);
 /// Whether exponentials of the estimates are ratios of odds.

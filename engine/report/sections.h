@@ -12,9 +12,7 @@
 
 namespace ogive {
 
-/// The family, its form and its prior.
-Facts model_facts(const TrainedModel& model);
-/// Those, how the fit ended, and the notes.
+/// The family, its form and its prior; how the fit ended; and the notes.
 Facts training_facts(const Training& training, const std::optional<Evaluation>& test);
 Facts evaluation_facts(const TrainedModel& model, const Notes& notes);
 /// The notes, and the models that were skipped.

@@ -57,14 +57,25 @@ Facts with_notes(Facts facts, const Notes& notes, const std::string& prefix = ""
   return facts;
 }
 
-}  // namespace
-
 Facts model_facts(const TrainedModel& model) {
   Facts facts = bayes_facts(model);
   facts.insert(facts.begin(), {"Model", describe_model(model)});
   if (model.summary) facts.push_back({"Prior", model.describe_prior()});
   return facts;
 }
+
+std::string report_text(const Training& training, const std::optional<Evaluation>& test,
+                        bool whole) {
+  const TrainedModel& model = training.model;
+  const std::string text = text_of(training_facts(training, test)) +
+                           text_of(path_section(training, test)) +
+                           text_of(held_out_section(training)) + text_of(bayes_section(model)) +
+                           coefficients_section(model, whole) +
+                           text_of(metrics_section(model, known_metrics(model, test)));
+  return text + (test ? text_of(confusion_section(model, test->metrics)) : "");
+}
+
+}  // namespace
 
 Facts training_facts(const Training& training, const std::optional<Evaluation>& test) {
   Facts facts = model_facts(training.model);
@@ -87,17 +98,6 @@ Facts comparison_facts(const ModelComparison& comparison) {
 }
 
 std::string notes_text(const Notes& notes) { return text_of(with_notes({}, notes)); }
-
-static std::string report_text(const Training& training, const std::optional<Evaluation>& test,
-                               bool whole) {
-  const TrainedModel& model = training.model;
-  const std::string text = text_of(training_facts(training, test)) +
-                           text_of(path_section(training, test)) +
-                           text_of(held_out_section(training)) + text_of(bayes_section(model)) +
-                           coefficients_section(model, whole) +
-                           text_of(metrics_section(model, known_metrics(model, test)));
-  return text + (test ? text_of(confusion_section(model, test->metrics)) : "");
-}
 
 std::string training_text(const Training& training, const std::optional<Evaluation>& test) {
   return report_text(training, test, false);

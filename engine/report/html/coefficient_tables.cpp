@@ -7,6 +7,7 @@
 
 #include "engine/report/html/figures.h"
 #include "engine/report/inference_sections.h"
+#include "engine/report/largest.h"
 #include "engine/report/model_traits.h"
 #include "engine/workflow/explanation.h"
 
@@ -30,24 +31,6 @@ struct Forest {
   }
 };
 
-// In their own order if all fit, and otherwise from the largest effect in any of the rows.
-std::vector<Index> terms_to_show(ConstSpan weights, const Vector& units, Index most) {
-  const Index columns = std::ssize(units);
-  std::vector<std::pair<double, Index>> best;
-  for (Index term = 0; term < columns; ++term) {
-    std::pair entry(0.0, term);
-    for (Index at = term; at < std::ssize(weights) && columns > most; at += columns) {
-      entry.first = std::min(entry.first, -std::abs(weights[at] * units[term]));
-    }
-    if (std::ssize(best) == most && entry >= best.back()) continue;
-    if (std::ssize(best) == most) best.pop_back();
-    best.insert(std::ranges::upper_bound(best, entry), entry);
-  }
-  std::vector<Index> terms;
-  for (const auto& entry : best) terms.push_back(entry.second);
-  return terms;
-}
-
 std::vector<Forest> with_errors(const TrainedModel& model, const Vector& units, Index most) {
   const Inference& inference = required_errors(model);
   const std::vector<Index> terms = terms_to_show(inference.estimates.weights, units, most);
@@ -57,8 +40,7 @@ std::vector<Forest> with_errors(const TrainedModel& model, const Vector& units, 
     if (output == reference_class(model)) ++output;
     Forest& forest = forests.emplace_back(Forest{std::move(grid)});
     for (const Index term : terms) {
-      forest.add(inference.term(output, term, model.options.level.value_or(kUsualLevel)),
-                 units[term]);
+      forest.add(inference.term(output, term, level_of(model)), units[term]);
     }
     if (++output >= kMostOutputs) break;
   }
@@ -80,12 +62,7 @@ std::vector<Forest> without_errors(const TrainedModel& model, const Coefficients
   std::vector<Forest> forests(std::min(coefficients.outputs(), kMostOutputs));
   for (Index output = 0; output < std::ssize(forests); ++output) {
     Grid& grid = forests[output].grid;
-    if (!model.classes.empty()) {
-      grid.title = odds ? "Log-odds of " + names.back() : "Score of " + names[output];
-      if (centred) grid.title += ", less the mean over the classes";
-    } else if (names.size() > 1) {
-      grid.title = "Target " + names[output];
-    }
+    grid.title = output_title(model, output, centred);
     const auto add = [&](Texts row, std::string ratio) {
       if (odds) row.push_back(std::move(ratio));
       grid.rows.push_back(std::move(row));

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "engine/report/html/figures.h"
+#include "engine/report/largest.h"
 #include "engine/report/sections.h"
 
 namespace ogive::html {
@@ -72,20 +73,15 @@ std::string heat_map(const Vector& shares, const Texts& names) {
 
 Grid commonest_mistakes(const Texts& names, const Vector& cells, const Vector& shares) {
   const Index classes = std::ssize(names);
-  std::vector<Index> order;
-  for (Index at = 0; at < classes * classes; ++at) {
-    if (at / classes != at % classes && cells[at] > 0) order.push_back(at);
-  }
-  const Index count = std::min(kMostMistakes, std::ssize(order));
-  std::ranges::partial_sort(order, order.begin() + count, {},
-                            [&](Index at) { return std::pair(-cells[at], at); });
+  const auto mistaken = [&](Index at) { return at / classes != at % classes ? cells[at] : 0; };
   Grid grid{.title = "The commonest mistakes",
             .rows = {{"Actual", "Predicted", "Rows", "Of the class"}}};
-  for (const Index at : std::span(order).first(count)) {
+  for (const Index at : largest_positions(classes * classes, kMostMistakes, mistaken)) {
+    if (mistaken(at) == 0) break;
     grid.rows.push_back({names[at / classes], names[at % classes], figure(cells[at]),
                          fmt::format("{:.1f}%", 100 * shares[at])});
   }
-  return count > 0 ? grid : Grid{};
+  return grid.rows.size() > 1 ? grid : Grid{};
 }
 
 }  // namespace

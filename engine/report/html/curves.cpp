@@ -1,8 +1,9 @@
 #include "engine/report/html/curves.h"
 
 #include <algorithm>
-#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
+
+#include "engine/models/metrics_auc.h"
 
 namespace ogive::html {
 namespace {
@@ -11,18 +12,7 @@ constexpr double kBins = 10;
 constexpr double kLeastBinRows = 10;
 constexpr double kNormal975 = 1.959963984540054;
 
-// The weight is negative for a row outside the class.
-struct Scored {
-  double score;
-  double weight;
-};
-
-void sort_rising(std::vector<Scored>& rows) {
-  boost::sort::pdqsort_branchless(rows.begin(), rows.end(),
-                                  [](Scored a, Scored b) { return a.score < b.score; });
-}
-
-Scored scored(const Sample& sample, Index at, Index k, double score) {
+RankedRow scored(const Sample& sample, Index at, Index k, double score) {
   return {score, sample.class_of(at) == k ? sample.weight(at) : -sample.weight(at)};
 }
 
@@ -53,7 +43,7 @@ class Thinned {
 }  // namespace
 
 Ranking rank(const Sample& sample, Index chosen, Index most_points) {
-  std::vector<Scored> rows;
+  std::vector<RankedRow> rows;
   double inside = 0;
   double outside = 0;
   for (Index at = 0; at < sample.size(); ++at) {
@@ -66,7 +56,7 @@ Ranking rank(const Sample& sample, Index chosen, Index most_points) {
     }
   }
   if (inside == 0 || outside == 0) return {};
-  sort_rising(rows);
+  sort_by_score(rows);
 
   Ranking result{.prevalence = inside / (inside + outside)};
   Thinned roc(result.roc, 2 / static_cast<double>(most_points));
@@ -96,7 +86,7 @@ Ranking rank(const Sample& sample, Index chosen, Index most_points) {
 }
 
 std::vector<CalibrationBin> calibrate(const Sample& sample) {
-  std::vector<Scored> rows;
+  std::vector<RankedRow> rows;
   double total = 0;
   for (Index at = 0; at < sample.size(); ++at) {
     Index k = sample.outputs == 2 ? 1 : 0;
@@ -106,7 +96,7 @@ std::vector<CalibrationBin> calibrate(const Sample& sample) {
     rows.push_back(scored(sample, at, k, std::exp(sample.prediction(at, k))));
     total += sample.weight(at);
   }
-  sort_rising(rows);
+  sort_by_score(rows);
 
   // A few rows with large weights stand for many.
   const double size = std::max(total, static_cast<double>(rows.size()));

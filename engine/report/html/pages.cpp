@@ -1,27 +1,15 @@
 #include <fmt/core.h>
 #include <ogive/errors.h>
 #include <ogive/html_report.h>
-#include <ogive/predict.h>
 
-#include <algorithm>
-#include <cctype>
-
-#include "engine/io/output_file.h"
 #include "engine/report/html/page_sections.h"
 #include "engine/report/inference_sections.h"
 #include "engine/report/sections.h"
-#include "engine/workflow/family.h"
 
 namespace ogive {
 namespace {
 
 using namespace html;
-
-// Stored features times outputs, and weights, up to which a path takes a fraction of a second.
-constexpr double kCheapEntries = 2e6;
-constexpr Index kCheapWeights = 500;
-constexpr Index kCheapFits = 20;
-constexpr Index kCheapIterations = 100;
 
 std::string family_title(const TrainedModel& model) {
   if (const BayesModel* bayes = model.predictor->bayes()) {
@@ -78,58 +66,6 @@ std::string evaluation_html(const TrainedModel& model, const Evaluation& evaluat
   Facts facts = evaluation_facts(model, evaluation.notes);
   for (Fact& fact : inference_facts(model)) facts.push_back(std::move(fact));
   return model_page({model}, rows, options, evaluation, std::move(facts));
-}
-
-bool add_cheap_path(Training& training, const TrainingData& data, TrainOptions options) {
-  const TrainedModel& model = training.model;
-  const PriorKind prior = model.options.prior.value_or(PriorKind::none);
-  if (!training.path.empty() || prior == PriorKind::none || prior == PriorKind::firth) return false;
-  const RuntimeOptions runtime = options.solver.runtime;
-  const Executor executor(runtime);
-  const DataShape shape = dataset_of(data.rows, executor).shape();
-  const Index outputs = model.predictor->coefficients()->outputs();
-  if (static_cast<double>(shape.entries + 4 * shape.rows) * static_cast<double>(outputs) >
-          kCheapEntries ||
-      shape.columns * outputs > kCheapWeights || shape.columns == 0) {
-    return false;
-  }
-  options.model = model.options;
-  options.model.errors = StandardErrors::none;
-  options.model.level.reset();
-  options.solver = {.max_iterations = kCheapIterations, .runtime = runtime};
-  options.tuning = {.path = true, .c_count = kCheapFits};
-  if (const Index tried = std::ssize(training.held_out); tried > 1 && tried <= 2 * kCheapFits) {
-    options.tuning.c_count.reset();
-    for (const HeldOut& one : training.held_out) options.tuning.c_values.push_back(*one.c);
-  }
-  options.warm_start.reset();
-  for (TrainedModel& fit : fit_family(data, options).path) {
-    if (!fit.summary->converged()) continue;
-    fit.training_metrics = evaluate(fit, data.rows, runtime, /*detailed=*/false);
-    training.path.push_back(std::move(fit));
-  }
-  return true;
-}
-
-void check_report_path(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension().string();
-  for (char& letter : extension)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  std::error_code absent;
-  if (extension != ".html" && extension != ".htm" &&
-      std::filesystem::is_regular_file(path, absent) &&
-      std::filesystem::file_size(path, absent) > 0) {
-    throw OptionError(fmt::format(
-        "the report would overwrite {}, whose name does not end in .html; choose another name",
-        path));
-  }
-}
-
-void save_report(std::string_view html, const std::string& path) {
-  check_report_path(path);
-  OutputFile file(path);
-  file.write(html);
-  file.commit();
 }
 
 }  // namespace ogive

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "engine/report/html/figures.h"
+#include "engine/report/largest.h"
 #include "engine/report/sections.h"
 #include "engine/workflow/regression_prior.h"
 
@@ -44,12 +44,10 @@ std::string weights_figure(const Training& training, const Census& census) {
   const Coefficients& last = *training.path[order.back()].predictor->coefficients();
   const Index columns = last.columns();
   const Vector units = effect_units(training.model, census, columns);
-  std::vector<Index> weights(last.weights.size());
-  std::iota(weights.begin(), weights.end(), 0);
-  const Index count = std::min(kMostWeights, std::ssize(weights));
-  std::ranges::partial_sort(weights, weights.begin() + count, {}, [&](Index at) {
-    return std::pair(-std::abs(last.weights[at] * units[at % columns]), at);
-  });
+  const std::vector<Index> weights =
+      largest_positions(std::ssize(last.weights), kMostWeights,
+                        [&](Index at) { return std::abs(last.weights[at] * units[at % columns]); });
+  const Index count = std::ssize(weights);
 
   Scale x = kStrength;
   Scale y{census.deviations.empty() ? "Weight" : "Effect", 0, 0};
@@ -76,8 +74,8 @@ std::string weights_figure(const Training& training, const Census& census) {
   return figure_of(
       "Weights", chart.svg("Each weight against C"), legend,
       fmt::format("{} as under Coefficients. The dashed rule is the model's C.",
-                  count < std::ssize(weights) ? fmt::format("The {} largest effects,", count)
-                                              : "Effects are"));
+                  count < std::ssize(last.weights) ? fmt::format("The {} largest effects,", count)
+                                                   : "Effects are"));
 }
 
 std::string loss_figure(const Training& training, const std::optional<Evaluation>& test) {
