@@ -1,6 +1,7 @@
 """Small fits whose results are known in closed form."""
 
 import json
+import re
 from math import log
 
 import pytest
@@ -50,6 +51,13 @@ def test_units_do_not_matter(ogive, scale, shift):
 def test_tiny_values_and_redundant_columns(ogive, columns):
     data = ogive.table(**columns, y=Y)
     assert probabilities(ogive, data) == pytest.approx(PROBABILITIES, abs=1e-7)
+
+
+def test_a_tiny_value_costs_no_passes(ogive):
+    plain, tiny = (
+        ogive.json("train", ogive.table(x=x, y=Y), *PLAIN)["fit"] for x in (X, [1e-200, *X[1:]])
+    )
+    assert tiny["passes"] == plain["passes"]
 
 
 @pytest.mark.parametrize("names", [("1", "2"), ("-1", "+1"), ("no", "yes"), ("9", "10")])
@@ -133,7 +141,9 @@ def test_too_large_a_step_says_so(ogive):
     options = ("--solver", "gradient", "--step", 100)
     message = ogive.error("train", ogive.table(x=X, y=Y), *PLAIN, *options, status=3)
     assert "diverged" in message
-    assert "step" in message
+    suggested = re.search(r"try ([\d.e-]+),", message)[1]
+    found = coefficients(ogive, ogive.table(x=X, y=Y), *PLAIN, *options[:-1], suggested)
+    assert found == pytest.approx(FIT, abs=0.01)
 
 
 @pytest.mark.parametrize("solver", ["auto", "gradient"])
