@@ -8,6 +8,7 @@
 #include "engine/models/inference/covariance_root.h"
 #include "engine/models/inference/explain.h"
 #include "engine/models/inference/firth.h"
+#include "engine/models/inference/firth_optimum.h"
 #include "engine/models/inference/requests.h"
 #include "engine/models/least_squares.h"
 #include "engine/runtime/peers.h"
@@ -51,6 +52,8 @@ RegressionFit fit_firth(const RegressionSetup& setup) {
   Solution solution =
       minimize_or_explain(*objective, setup.problem().data,
                           warm ? std::move(*given) : setup.cold_start(), solver, warm, nullptr);
+  solution =
+      inference::better_firth_optimum(*objective, setup.problem(), std::move(solution), solver);
   return {solution.x, setup.coefficients(solution.x), std::move(solution.summary)};
 }
 

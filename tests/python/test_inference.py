@@ -318,6 +318,16 @@ def test_firth_maximises_the_penalised_likelihood(rng, classes):
         assert model.fit_summary_.objective == pytest.approx(expected.fun, abs=1e-9)
 
 
+def test_an_outlier_does_not_hold_firth_in_a_local_optimum():
+    x, y = np.array([1.0] * 20 + [1000, -1]), np.array([1] * 21 + [0])
+    weights = np.arange(0, 8, 1e-4)
+    scores = np.outer(weights, x)
+    information = np.exp(-np.logaddexp(0, scores) - np.logaddexp(0, -scores)) @ x**2
+    values = np.logaddexp(0, (1 - 2 * y) * scores).sum(axis=1) - np.log(information) / 2
+    model = LogisticRegression("firth", fit_intercept=False).fit(x[:, None], y)
+    assert model.coef_[0, 0] == pytest.approx(weights[values.argmin()], abs=1e-4)
+
+
 def test_invalid_errors_are_withheld(sample):
     x, y = sample(classes=0)
     for model, why in [(Lasso(0.01), "L1"), (LinearRegression(positive=True), "bounds")]:

@@ -5,6 +5,7 @@
 
 #include "engine/models/distributions.h"
 #include "engine/models/inference/firth.h"
+#include "engine/models/inference/firth_optimum.h"
 #include "engine/solvers/minimize.h"
 #include "kernels/vectors.h"
 
@@ -65,10 +66,11 @@ double restricted_optimum(const Optimum& optimum, Index first, Index count, bool
   const std::unique_ptr<Objective> objective =
       firth ? firth_objective(problem) : std::make_unique<regression::RegressionObjective>(problem);
   const auto rows = static_cast<double>(problem.data.shape().rows);
-  const Summary summary = minimize(*objective, std::move(start),
-                                   {.solver = firth ? Solver::lbfgs : Solver::newton,
-                                    .tolerance = std::max(kRestrictedGap / rows, 1e-14)})
-                              .summary;
+  const SolverOptions options{.solver = firth ? Solver::lbfgs : Solver::newton,
+                              .tolerance = std::max(kRestrictedGap / rows, 1e-14)};
+  Solution solution = minimize(*objective, std::move(start), options);
+  if (firth) solution = better_firth_optimum(*objective, problem, std::move(solution), options);
+  const Summary& summary = solution.summary;
   if (summary.stop == Stop::cancelled) throw Cancelled();
   return summary.converged() ? summary.objective : NAN;
 }
