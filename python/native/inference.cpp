@@ -17,12 +17,7 @@ std::string describe_inference(const Model& model, double level, bool as_json) {
   Training training{.model = model.trained, .notes = model.notes};
   training.model.options.level = level;
   if (!as_json) return summary_text(training);
-  std::string text;
-  write_training_json(training, {}, [&](std::string_view piece) {
-    text += piece;
-    return true;
-  });
-  return text;
+  return written([&](const TextSink& sink) { write_training_json(training, {}, sink); });
 }
 
 nb::tuple intervals(const Model& model, const nb::tuple& given, std::string_view kind, double level,

@@ -1,88 +1,21 @@
 #include "python/native/model.h"
 
-#include <fmt/core.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string_view.h>
 #include <ogive/html_report.h>
+#include <ogive/inference.h>
 #include <ogive/model_file.h>
 #include <ogive/predict.h>
 #include <ogive/report.h>
 
-#include <cmath>
-
-#include "engine/workflow/explanation.h"
+#include "engine/workflow/regression_prior.h"
 #include "python/native/bindings.h"
+#include "python/native/layout.h"
 #include "python/native/options.h"
 #include "python/native/unlocked.h"
 
 namespace ogive::python {
 namespace {
-
-using Names = std::vector<std::string>;
-
-// The model file wants the labels among the columns, so they go after the features.
-void attach(TrainedModel& model, Encoding encoding, const Names& targets = {}) {
-  const bool classifies = !model.classes.empty() && !model.options.fractional_labels;
-  const Index outputs = model.predictor->outputs();
-  const Index count = classifies || model.classes.size() == 2 ? 1 : outputs;
-  for (Index at = std::ssize(encoding.labels); at < count; ++at) {
-    encoding.labels.push_back(std::ssize(encoding.columns));
-    encoding.columns.push_back({.name = count == 1 ? "y" : fmt::format("y{}", at + 1)});
-  }
-  for (Index at = 0; at < count; ++at) {
-    std::string& name = encoding.columns[encoding.labels[at]].name;
-    if (std::ssize(targets) == count) name = targets[at];
-    while (std::ranges::count(encoding.columns, name, &ColumnEncoding::name) > 1) name += '_';
-  }
-  encoding.task = classifies ? Task::classification : Task::regression;
-  if (classifies) encoding.classes = model.classes;
-  model.encoder.emplace(std::move(encoding));
-}
-
-// Where a file has no header, columns are matched by position, so labels must have their own.
-void place_labels(TrainedModel& model, const std::vector<Index>& places) {
-  if (!model.encoder || model.encoder->encoding().labels.size() != places.size()) return;
-  Encoding encoding = model.encoder->encoding();
-  std::vector<ColumnEncoding> columns(encoding.columns.size());
-  for (std::size_t at = 0; at < places.size(); ++at) {
-    columns.at(places[at]) = encoding.columns[encoding.labels[at]];
-  }
-  for (Index at = 0, next = 0; at < std::ssize(columns); ++at) {
-    if (std::ranges::count(places, at) == 0) columns[at] = encoding.columns[next++];
-  }
-  encoding.columns = std::move(columns);
-  encoding.labels = places;
-  model.encoder.emplace(std::move(encoding));
-}
-
-// With no training means to fill in, a missing number must stay NaN, as it does in `Form::codes`.
-Model named(Model model, const Names& classes, const Names& columns, const Names& targets,
-            const std::vector<Index>& places) {
-  TrainedModel& trained = model.trained;
-  const auto rename = [&](std::string& name) {
-    const auto found = std::ranges::find(trained.classes, name);
-    if (found != trained.classes.end()) name = classes.at(found - trained.classes.begin());
-  };
-  if (trained.options.reference_class) rename(*trained.options.reference_class);
-  for (NamedValue& entry : trained.options.class_weights) rename(entry.name);
-  for (NamedValue& entry : trained.options.class_priors) rename(entry.name);
-  if (const BayesModel* bayes = trained.predictor->bayes();
-      bayes != nullptr && trained.summary && std::isnan(trained.summary->objective)) {
-    trained.summary->objective = -bayes->log_posterior();
-  }
-  trained.classes = classes;
-  if (trained.encoder) {
-    attach(trained, trained.encoder->encoding(), targets);
-    place_labels(trained, places);
-  } else if (!columns.empty()) {
-    Encoding encoding{.form = Form::codes};
-    for (const std::string& name : columns) encoding.columns.push_back({name, ColumnKind::number});
-    attach(trained, std::move(encoding), targets);
-  }
-  name_separating_columns(trained);
-  for (const std::string& note : diagnosis_notes(trained)) model.notes.push_back(note);
-  return model;
-}
 
 // Given weights have no fit that could have failed.
 const Summary& summary_of(const Model& model) {
@@ -90,19 +23,11 @@ const Summary& summary_of(const Model& model) {
   return model.trained.summary ? *model.trained.summary : kGiven;
 }
 
-std::string json_of(const Model& model) {
-  std::string text;
-  write_model(model.trained, [&](std::string_view piece) {
-    text += piece;
-    return true;
-  });
-  return text;
-}
-
 // The model file leaves out times and the trace, so that it is the same on every run.
 nb::tuple state_of(const Model& model) {
   const Summary& summary = summary_of(model);
-  return nb::make_tuple(json_of(model), model.notes, model.labels, summary.seconds,
+  const std::string file = written([&](const TextSink& sink) { write_model(model.trained, sink); });
+  return nb::make_tuple(file, model.notes, model.labels, summary.seconds,
                         to_dict(summary)["trace"]);
 }
 
@@ -159,8 +84,9 @@ nb::dict options_of(const Model& model) {
   nb::dict fields;
   fields["model"] = options.model;
   fields["prior"] = name_of(options.prior.value_or(PriorKind::none));
-  fields["C"] = options.kappa ? *options.kappa * *options.kappa : options.c.value_or(1);
+  fields["C"] = given_c(options).value_or(1);
   fields["l1_ratio"] = options.l1_ratio;
+  fields["level"] = options.level.value_or(kUsualLevel);
   fields["intercept"] = options.intercept;
   fields["standardize"] = options.standardize.value_or(false);
   return fields;
@@ -171,6 +97,20 @@ Encoder positions(Index columns) {
 }
 
 }  // namespace
+
+std::string written(const std::function<void(const TextSink&)>& write) {
+  std::string text;
+  write([&](std::string_view piece) {
+    text += piece;
+    return true;
+  });
+  return text;
+}
+
+std::string path_of(nb::handle bytes) {
+  const auto name = nb::cast<nb::bytes>(bytes);
+  return {name.c_str(), name.size()};
+}
 
 Rows::Rows(const nb::tuple& rows)
     : x(rows[0]),
@@ -236,17 +176,17 @@ void bind_model(nb::module_& module) {
       .def("save",
            [](const Model& model, const nb::bytes& path) {
              RuntimeOptions runtime;
-             const std::string name(path.c_str(), path.size());
+             const std::string name = path_of(path);
              unlocked(runtime, [&] { save_model(model.trained, name, runtime); });
            })
       .def("__getstate__", state_of)
       .def("__setstate__", restore);
   module.def("save_report", [](std::string_view html, const nb::bytes& path) {
-    save_report(html, std::string(path.c_str(), path.size()));
+    save_report(html, path_of(path));
   });
   module.def("load", [](const nb::bytes& path) {
     RuntimeOptions runtime;
-    const std::string name(path.c_str(), path.size());
+    const std::string name = path_of(path);
     return unlocked(runtime, [&] { return Model{load_model(name, runtime)}; });
   });
 }

@@ -1,11 +1,14 @@
 // A fitted model of any family, and the rows that one is fitted to.
 #pragma once
 
+#include <ogive/text_sink.h>
 #include <ogive/train.h>
 
 #include "python/native/arrays.h"
 
 namespace ogive::python {
+
+using Names = std::vector<std::string>;
 
 struct Model {
   TrainedModel trained = {};
@@ -13,6 +16,11 @@ struct Model {
   /// The numbers that stood for the classes in the fit. Empty if it was loaded.
   std::vector<double> labels = {};
 };
+
+/// All that `write` sends to its sink.
+std::string written(const std::function<void(const TextSink&)>& write);
+/// From `os.fsencode`.
+std::string path_of(nb::handle bytes);
 
 /// Throws `InputError` for a model of another family.
 const BayesModel& bayes_of(const Model& model);

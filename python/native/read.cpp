@@ -7,7 +7,7 @@
 #include "engine/io/output_file.h"
 #include "python/native/arrow.h"
 #include "python/native/bindings.h"
-#include "python/native/model.h"
+#include "python/native/layout.h"
 #include "python/native/options.h"
 #include "python/native/unlocked.h"
 
@@ -52,9 +52,6 @@ void add_columns(const Table& table, const Encoding& encoding, const EncodedTabl
                                   column.is_text ? nb::cast(column.levels) : nb::none(),
                                   kRoles.at(static_cast<int>(kind))));
   }
-  nb::dict labels;
-  for (const Index at : encoding.labels) labels[encoding.columns[at].name.c_str()] = at;
-  fields["labels"] = labels;
   fields["columns"] = columns;
   fields["has_header"] = table.has_header;
   fields["decimal_mark"] = std::string(1, table.decimal_mark);
@@ -81,13 +78,9 @@ nb::dict encoded_for(const TrainedModel& model, const Table& table, const Roles&
     return encode(model, table, labelled ? Labels::required : Labels::unused, runtime);
   });
   nb::dict fields = fields_of(rows, model.options.fractional_labels ? Notes() : model.classes);
+  if (model.encoder) fields["layout"] = layout_of(model.encoder->encoding());
   if (!table.feature_indices) add_columns(table, model.encoder->encoding(), rows, fields);
   return fields;
-}
-
-std::string path_of(nb::handle name) {
-  const auto bytes = nb::cast<nb::bytes>(name);
-  return {bytes.c_str(), bytes.size()};
 }
 
 std::vector<std::string> paths_of(const nb::list& names) {
@@ -134,6 +127,7 @@ nb::dict read_files(const nb::list& names, const nb::dict& options, const std::s
   const EncodedTable rows =
       unlocked(runtime, [&] { return encode(encoder, table, labels, runtime); });
   nb::dict fields = fields_of(rows, encoding.classes);
+  fields["layout"] = layout_of(encoding);
   if (!is_identity(encoding)) add_columns(table, encoding, rows, fields);
   return fields;
 }

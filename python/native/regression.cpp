@@ -36,6 +36,7 @@ struct Problem {
     if constexpr (std::is_same_v<Fitted, LogisticModel>) model.labels = result.model.classes();
     model.trained = trained_model(std::move(result.model), fit, std::move(result.summary));
     model.trained.options.fractional_labels = fit.fractional_labels;
+    model.trained.options.level = settings.train.model.level;
     return rows.finish(std::move(model));
   }
 

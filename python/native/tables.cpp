@@ -4,7 +4,7 @@
 #include "engine/workflow/bayes_columns.h"
 #include "engine/workflow/family.h"
 #include "python/native/bindings.h"
-#include "python/native/model.h"
+#include "python/native/layout.h"
 #include "python/native/options.h"
 #include "python/native/unlocked.h"
 
@@ -68,16 +68,6 @@ Encoded encode_table(const TableEncoder& encoder, nb::handle source, int threads
   return {unlocked(runtime, encode), source.attr("parts")};
 }
 
-// The names of all but the labels.
-std::vector<std::string> columns_of(const TableEncoder& encoder) {
-  const Encoding& encoding = encoder.encoder.encoding();
-  std::vector<std::string> names;
-  for (Index at = 0; at < std::ssize(encoding.columns); ++at) {
-    if (std::ranges::count(encoding.labels, at) == 0) names.push_back(encoding.columns[at].name);
-  }
-  return names;
-}
-
 }  // namespace
 
 bool is_identity(const Encoding& encoding) {
@@ -99,9 +89,8 @@ void bind_tables(nb::module_& module) {
            [](const Encoded& own) { return share(own.rows.x, own.rows.storage).attr("copy")(); });
   nb::class_<TableEncoder>(module, "Encoder")
       .def_ro("notes", &TableEncoder::notes)
-      .def_prop_ro("columns", columns_of)
-      .def_prop_ro("has_header",
-                   [](const TableEncoder& own) { return own.encoder.encoding().has_header; })
+      .def_prop_ro("layout",
+                   [](const TableEncoder& own) { return layout_of(own.encoder.encoding()); })
       .def_prop_ro("is_identity",
                    [](const TableEncoder& own) { return is_identity(own.encoder.encoding()); })
       .def("encode", encode_table);

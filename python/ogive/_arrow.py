@@ -1,5 +1,6 @@
 """Parquet and Arrow data, batch by batch. It is also the program `ogive-arrow`."""
 
+import io
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -15,6 +16,8 @@ _OBJECTS: dict[bytes, Data] = {}
 @contextmanager
 def as_paths(data: Data) -> Iterator[list[bytes]]:
     """What the engine takes for a path, an object with `__arrow_c_stream__`, or several."""
+    if isinstance(data, io.IOBase):
+        raise TypeError("pass the file's path, not the open file")
     single = isinstance(data, str | bytes | os.PathLike) or hasattr(data, "__arrow_c_stream__")
     paths: list[bytes] = []
     try:

@@ -64,15 +64,15 @@ class BayesEstimator(Classifier, Estimator):
 
     def predict_proba(self, X: Data) -> Array:
         """Each class's probability, in the order of `classes_`."""
-        return self._write(X, _core.PROBABILITIES)
+        return self._write(X, None, _core.PROBABILITIES)
 
     def predict_log_proba(self, X: Data) -> Array:
         """Each class's log-probability."""
-        return self._write(X, _core.LOG_PROBABILITIES)
+        return self._write(X, None, _core.LOG_PROBABILITIES)
 
     def predict_joint_log_proba(self, X: Data) -> Array:
         """log P(class) + log P(x | class), without the factorials of counts."""
-        return self._write(X, _core.SCORES)
+        return self._write(X, None, _core.SCORES)
 
     def merge(self, other: Self) -> Self:
         """A new model of both models' rows. They must have the same classes and levels."""
@@ -180,10 +180,7 @@ class BayesEstimator(Classifier, Estimator):
         self._training_rows = None
         super()._adopt(model)
 
-    def _write_labels(self, X: Data, offset: Data, classes: Array | None) -> Array:
-        return self._write(X, _core.LABELS, classes)
-
-    def _write(self, X: Data, kind: int, classes: Array | None = None) -> Array:
+    def _write(self, X: Data, offset: None, kind: int, classes: Array | None = None) -> Array:
         model = self._model
         if model is None:
             check_is_fitted(self)

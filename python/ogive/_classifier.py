@@ -1,11 +1,13 @@
 """What classifiers share."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from sklearn.base import ClassifierMixin
 from sklearn.utils import column_or_1d
 
+from ogive import _core
 from ogive._inputs import sorted_labels
 from ogive._types import Array, Data
 
@@ -18,6 +20,8 @@ class Classifier(ClassifierMixin):  # type: ignore[misc]
     """Turns labels into positions in `classes_`, and back."""
 
     classes_: Array
+    #: Takes X, offsets, the kind of output, and for labels the classes or None for positions.
+    _write: Callable[..., Array]
 
     def predict(self, X: Data) -> Array:
         """Each row's most likely class. A tie goes to the first."""
@@ -26,13 +30,9 @@ class Classifier(ClassifierMixin):  # type: ignore[misc]
     def _predict(self, X: Data, offset: Data) -> Array:
         classes = self.__dict__.get("classes_")
         if type(classes) is np.ndarray and classes.dtype in WORDS and classes.flags.aligned:
-            return self._write_labels(X, offset, classes)
-        positions = self._write_labels(X, offset, None)
+            return self._write(X, offset, _core.LABELS, classes)
+        positions = self._write(X, offset, _core.LABELS, None)
         return np.asarray(self.classes_).take(positions)
-
-    def _write_labels(self, X: Data, offset: Data, classes: Array | None) -> Array:
-        """Entries of `classes`, or else positions."""
-        raise NotImplementedError
 
     def _truth(self, y: Data) -> Array:
         return positions_in(self.classes_, y)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from ogive._inputs import Rows
+from ogive._layout import Layout
 from ogive._table import Table
 from ogive._types import Array, Data
 
@@ -31,8 +32,7 @@ class Encoded:
 
 class Encoder:
     notes: list[str]
-    columns: list[str]
-    has_header: bool
+    layout: tuple[Any, ...]
     is_identity: bool
     def encode(self, table: Table, threads: int, /) -> Encoded: ...
 
@@ -51,14 +51,7 @@ class Model:
     def summary(self) -> dict[str, Any] | None: ...
     def coefficients(self) -> tuple[Array, Array]: ...
     def accuracy_and_loss(self, rows: Rows, threads: int, /) -> tuple[float, float]: ...
-    def named(
-        self,
-        classes: Sequence[str],
-        columns: Sequence[str],
-        targets: Sequence[str],
-        places: Sequence[int],
-        /,
-    ) -> Model: ...
+    def named(self, classes: Sequence[str], layout: Layout, /) -> Model: ...
     def as_given(self) -> Model: ...
     def validate(self) -> None: ...
     def report(self, rows: Rows | None, threads: int, /) -> str: ...

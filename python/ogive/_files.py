@@ -9,6 +9,7 @@ import numpy as np
 
 from ogive import _core
 from ogive._arrow import as_paths
+from ogive._layout import Layout, marked
 from ogive._options import USUAL_THREADS
 from ogive._results import DataWarning, in_python, parse_classes, warn
 from ogive._table import Column, Table
@@ -30,7 +31,8 @@ def read(
     """Reads a delimited table, or a LIBSVM, Parquet, Arrow or shard file, and returns `(x, y)`.
 
     `x` is a SciPy CSR matrix for LIBSVM data, an array for a table of complete numbers, and
-    otherwise a `Table`. Identifiers are left out, and so are rows with no label.
+    otherwise a `Table`. Identifiers are left out, and so are rows with no label. A model of `x`
+    knows the file's columns.
 
     Parameters
     ----------
@@ -48,18 +50,19 @@ def read(
     date_format = options.pop("date_format", "")
     given = {"threads": USUAL_THREADS, **options, "label": label}
     trained = None if model is None else model._whole_model()
-    if (
-        trained
-        and trained.encoder
-        and trained.encoder.has_header
-        and isinstance(label, str)
-        and not label.isdecimal()
-    ):
-        trained = trained.named(trained.classes, [], [label], [])
+    by_name = isinstance(label, str) and not label.isdecimal()
+    if by_name and trained and trained.encoder and Layout(*trained.encoder.layout).has_header:
+        trained = trained.named(trained.classes, Layout(targets=(str(label),)))
     with _engine_paths(path) as paths:
         found = _core.read(paths, given, date_format, trained)
     notes = _warn_of_losses(found["notes"])
-    x = _table(found, notes, date_format, model is not None) if "columns" in found else found["x"]
+    layout = Layout(*found.get("layout", ()))
+    of_matrix = model is not None and not (model._encoder or hasattr(model, "feature_names_in_"))
+    if "columns" in found and not (of_matrix and "layout" in found):
+        labels = dict(zip(layout.targets, layout.places, strict=True)) if model is None else {}
+        x = _table(found, notes, date_format, labels)
+    else:
+        x = marked(found["x"], layout)
     if "hash_bits" in options and isinstance(x, Table):
         x.options["hash_bits"] = options["hash_bits"]
     return x, _labels(found["y"], found["classes"])
@@ -113,13 +116,14 @@ def _warn_of_losses(notes: list[str]) -> list[str]:
     return notes
 
 
-def _table(found: dict[str, Any], notes: list[str], date_format: str, for_model: bool) -> Table:
+def _table(
+    found: dict[str, Any], notes: list[str], date_format: str, labels: dict[str, int]
+) -> Table:
     roles: dict[str, Any] = {"date_format": date_format} if date_format else {}
     for name, _, _, role in found["columns"]:
         roles.setdefault(role, []).append(name)
     parts = [Column(name, values, levels) for name, values, levels, _ in found["columns"]]
     rows = len(parts[0].values)
-    labels = {} if for_model else found["labels"]
     table = Table(parts, rows, found["has_header"], found["decimal_mark"], roles, notes, labels)
     return table[found["kept"].astype(np.intp)] if len(found["kept"]) else table
 

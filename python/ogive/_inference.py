@@ -96,7 +96,7 @@ class InferringEstimator(Estimator):
         *,
         errors: str | None = None,
         cluster: Data = None,
-        level: float = 0.95,
+        level: float | None = None,
     ) -> Inference:
         """Standard errors, tests and intervals. `summary`, `report` and `save` then use them too.
 
@@ -118,11 +118,11 @@ class InferringEstimator(Estimator):
             model = self._inferred(rows, kind, None if cluster is None else _codes(cluster))
             self._guarded(_core.require_errors, model)
             self._model = model
-        found: Inference = self._guarded(Inference.of, self._whole_model(), level)
+        found: Inference = self._guarded(Inference.of, self._whole_model(), self._level(level))
         return found
 
     def predict_interval(
-        self, X: Data, offset: Data = None, *, kind: str = "confidence", level: float = 0.95
+        self, X: Data, offset: Data = None, *, kind: str = "confidence", level: float | None = None
     ) -> tuple[Array, Array]:
         """Lower and upper limits for `predict_proba`, or for a regression's `predict`.
 
@@ -130,7 +130,7 @@ class InferringEstimator(Estimator):
         """
         offsets = None if offset is None else numbers(offset, "offset")
         rows = Rows(self._features(X), np.empty(0), None, offsets)
-        arguments = (self._explained_model(), rows, kind, level, self._threads)
+        arguments = (self._explained_model(), rows, kind, self._level(level), self._threads)
         lower, upper = self._guarded(_core.intervals, *arguments)
         flat = lower.shape[1] == 1 and np.ndim(self.__dict__["coef_"]) == 1
         return (lower[:, 0], upper[:, 0]) if flat else (lower, upper)
@@ -146,6 +146,10 @@ class InferringEstimator(Estimator):
         twin = type(self).__new__(type(self))
         twin.__dict__.update(self.__dict__)
         return twin
+
+    def _level(self, given: float | None) -> float:
+        """The default is the option `level` of the fit."""
+        return float(self._current_model().options["level"] if given is None else given)
 
     def _prepare(
         self, X: Data, y: Data, sample_weight: Data, offset: Data, options: dict[str, Any]

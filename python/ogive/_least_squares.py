@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from ogive import _core, _ranks
 from ogive._inputs import Rows
+from ogive._layout import Layout
 from ogive._logistic import prior_options
 from ogive._regressor import Regressor
 from ogive._types import Array, Data, Options
@@ -153,7 +154,7 @@ class Ridge(Regressor):
         weights, intercepts = zip(*(model.coefficients() for model in models), strict=True)
         worst = min(models, key=lambda model: model.converged)
         whole = _core.with_weights(worst, np.vstack(weights), np.hstack(intercepts), False)
-        self._finish(whole.named([], [], [], []), rows)
+        self._finish(whole.named([], Layout()), rows)
         self.n_iter_ = np.array([max(1, model.iterations) for model in models], np.int32)
         return self
 

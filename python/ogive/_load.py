@@ -9,6 +9,7 @@ import ogive
 from ogive import _core
 from ogive._bayes import BayesEstimator
 from ogive._estimator import Estimator
+from ogive._layout import Layout
 from ogive._linear import LinearEstimator
 from ogive._results import parse_classes
 
@@ -34,8 +35,12 @@ def load(path: str | os.PathLike[str]) -> Any:  # noqa: ANN401
         estimator._complete = False  # Other interfaces take NaN for a missing value.
     estimator._adopt(model)
     estimator.n_features_in_ = model.width
-    if (encoder := model.encoder) is not None and encoder.columns:
-        estimator._use_encoder(encoder)
+    if encoder := model.encoder:
+        layout = Layout(*encoder.layout)
+        if layout.indices:
+            estimator._layout = layout
+        elif layout.columns:
+            estimator._use_encoder(encoder)
     if model.classes:
         estimator.classes_ = parse_classes(model.classes)
     return estimator
@@ -49,7 +54,8 @@ def _regression(model: _core.Model, options: dict[str, Any]) -> LinearEstimator:
     estimator: LinearEstimator
     if options["model"] == "logistic":
         c = np.inf if prior == "none" else c
-        estimator = ogive.LogisticRegression(C=c, l1_ratio=ratio, **shared)
+        chosen = {"penalty": prior} if prior == "firth" else {"C": c, "l1_ratio": ratio}
+        estimator = ogive.LogisticRegression(**chosen, **shared)
         estimator.n_iter_ = np.array([model.iterations], np.int32)
     elif prior == "none":
         estimator = ogive.LinearRegression(fit_intercept=options["intercept"])

@@ -52,9 +52,6 @@ class LogisticEstimator(Classifier, SparseCoefMixin, LinearEstimator):  # type: 
         tags.classifier_tags.multi_class = self.solver != "liblinear"
         return tags
 
-    def _write_labels(self, X: Data, offset: Data, classes: Array | None) -> Array:
-        return self._write(X, offset, _core.LABELS, classes)
-
     def _truth(self, y: Data) -> Array:
         fractional = self.options and self.options.get("fractional_labels")
         return numbers(y, "y") if fractional else super()._truth(y)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ogive._bayes import Incremental
-from ogive._table import Table, as_table, declared_categories, has_text
+from ogive._table import Table, as_table, column_names, declared_categories, has_text
 from ogive._types import Data, Options
 
 
@@ -87,7 +87,7 @@ class NaiveBayes(MixedBayes):
 
     def _needs_encoder(self, X: Data) -> bool:
         """Only the encoder knows a frame's columns by name."""
-        return super()._needs_encoder(X) or bool(self.distributions is not None and _names(X))
+        return super()._needs_encoder(X) or bool(self.distributions is not None and column_names(X))
 
 
 class GaussianBayes(MixedBayes):
@@ -148,12 +148,8 @@ class BayesClassifier(MixedBayes):
         return tags
 
 
-def _names(X: Data) -> list[str]:
-    return [str(name) for name in getattr(X, "column_names", getattr(X, "columns", ()))]
-
-
 def _by_name(given: Mapping[Any, str] | Sequence[str], X: Data) -> dict[str, str]:
-    names = _names(X) or [str(at) for at in range(np.shape(X)[-1])]
+    names = column_names(X) or [str(at) for at in range(np.shape(X)[-1])]
     if isinstance(given, Mapping):
         known = dict(enumerate(names))
         return {known.get(key, str(key)): value for key, value in given.items()}

@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from typing import ParamSpec, TypeVar
 
 from ogive import _core
+from ogive._table import column_names
 from ogive._types import Data
 
 Arguments = ParamSpec("Arguments")
@@ -60,7 +61,7 @@ def refuse(what: str) -> None:
 
 def require_same_columns(x: Data) -> None:
     """Columns are matched by position, so their names must agree."""
-    names = gather(list(map(str, getattr(x, "column_names", getattr(x, "columns", ())))))
+    names = gather(column_names(x))
     for rank, own in enumerate(names):
         if own != names[0]:
             raise _core.InputError(f"rank {rank} has the columns {own}, but rank 0 has {names[0]}")

@@ -70,4 +70,6 @@ def _name(estimator: "Estimator", feature: Data) -> str:
         return feature
     position = range(estimator.n_features_in_)[feature]
     names = getattr(estimator, "feature_names_in_", None)
+    if names is None and estimator._encoder is None:
+        names = estimator.term_names_
     return str(position + 1 if names is None else names[position])

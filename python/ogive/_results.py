@@ -12,6 +12,7 @@ import numpy as np
 from ogive._types import Array
 
 PACKAGE = str(Path(__file__).parent)
+ADVICE = r"pass --(keep|text|categorical|encoding) ([^\s,;]+)"
 
 
 class DataWarning(UserWarning):
@@ -58,7 +59,6 @@ class FitSummary:
 
 def warn(message: str, category: type[Warning] = UserWarning) -> None:
     """Warns at the first line outside this package."""
-
     level, frame = 1, inspect.currentframe()
     while frame is not None and frame.f_code.co_filename.startswith(PACKAGE):
         level, frame = level + 1, frame.f_back
@@ -84,6 +84,7 @@ def print_progress(step: Iteration) -> None:
 
 def in_python(message: str) -> str:
     """The engine names an option by its flag; here it is a key of `options`."""
+    message = re.sub(ADVICE, r"pass the option \1='\2'", message)
     flag = r'("[^"]*")|(?<!\S)--([a-z][a-z0-9-]*)'
     return re.sub(flag, lambda m: m[1] or f"the option {m[2].replace('-', '_')!r}", message)
 

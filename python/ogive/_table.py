@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from ogive import _core
+from ogive._layout import layout_of
 from ogive._types import Array, Data
 
 
@@ -47,7 +48,7 @@ class Table:
         """The numbers of rows and columns."""
         return self.rows, len(self.parts)
 
-    def numbers(self, names: Array | None = None) -> Array:
+    def numbers(self, names: Data = None) -> Array:
         """The features, or the named columns, with NaN where missing. None may hold text."""
         ignored = self.options.get("ignore", ())
         used = [column for column in self.parts if column.name not in ignored]
@@ -105,6 +106,23 @@ def has_text(data: Data) -> bool:
     return isinstance(data, Table)
 
 
+def column_names(data: Data) -> list[str]:
+    """Those of a frame, a `Table` or an array from `read`. Any other array has none."""
+    if layout := layout_of(data):
+        return layout.names
+    return list(map(str, getattr(data, "column_names", getattr(data, "columns", ()))))
+
+
+def has_names(data: Data) -> bool:
+    """Whether this is a frame, a `Table` or an array from `read` whose columns have names."""
+    if layout := layout_of(data):
+        return layout.has_header and bool(layout.columns)
+    if isinstance(data, Table):
+        return data.has_header
+    library = library_of(data)
+    return all(isinstance(name, str) for name in data) if library == "pandas" else bool(library)
+
+
 def declared_categories(data: Data) -> list[str]:
     """The columns of a pandas frame that have its category type."""
     if library_of(data) != "pandas":
@@ -113,13 +131,13 @@ def declared_categories(data: Data) -> list[str]:
 
 
 def as_table(data: Data) -> Table:
-    """A frame's columns, or an array's, which are named by their positions from 0."""
+    """A frame's columns, or an array's, which `read` names, or else their positions from 0."""
     if isinstance(data, Table):
         return data
     match library_of(data):
         case "pandas":
             parts = [_from_pandas(str(name), column) for name, column in data.items()]
-            return Table(parts, len(data), all(isinstance(name, str) for name in data.columns))
+            return Table(parts, len(data), has_names(data))
         case "polars":
             return Table([_from_polars(column) for column in data.get_columns()], len(data))
         case "pyarrow":
@@ -127,6 +145,9 @@ def as_table(data: Data) -> Table:
     cells = data.toarray() if hasattr(data, "toarray") else np.asarray(data)
     if cells.ndim != 2:
         raise ValueError(f"Expected 2D array, got {cells.ndim}D array instead. Reshape your data.")
+    if (layout := layout_of(data)) and layout.names:
+        parts = list(map(column_of, layout.names, cells.T))
+        return Table(parts, len(cells), options={"keep": layout.names})
     parts = [column_of(str(position), column) for position, column in enumerate(cells.T)]
     return Table(parts, len(cells), has_header=False)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ogive._layout import Owner
 from ogive._table import Table
 from ogive._types import Data
 
@@ -51,7 +52,9 @@ def recall(remembered: tuple[Any, ...] | None) -> list[Data] | None:
 
 def _remembered(value: Data) -> Data:
     if type(value) is np.ndarray:
-        return value.copy("K") if value.size <= MOST_COPIED_CELLS else Watched(value)
+        base: object = value.base  # A copy of what `read` returned would have no names.
+        copied = value.size <= MOST_COPIED_CELLS and type(base) is not Owner
+        return value.copy("K") if copied else Watched(value)
     if np.isscalar(value):
         return value
     if _cells(value) > MOST_COPIED_CELLS:

@@ -142,7 +142,7 @@ def test_frames_with_text_agree(convert, customers):
 
 def test_what_the_encoder_leaves_out_or_never_saw_is_a_warning(customers):
     frame, y = customers
-    with pytest.warns(ogive.DataWarning, match="left out column \"id\".*the option 'keep'"):
+    with pytest.warns(ogive.DataWarning, match="left out column \"id\".*the option keep='id'"):
         model = ogive.LogisticRegression().fit(frame.assign(id=range(1, 401)), y)
     with pytest.warns(ogive.DataWarning, match="unseen level"):
         model.predict(frame.assign(plan="gold"))

@@ -115,7 +115,7 @@ def test_read_numbers(tmp_path):
     x, y = ogive.read(tmp_path / "x.csv", ignore="y")
     assert (x.shape, y) == ((3, 2), None)
     model = ogive.Ridge().fit(x, [1, 2, 3])
-    assert np.array_equal(ogive.read(tmp_path / "x.csv", model=model, ignore="y")[0], x)
+    assert np.array_equal(ogive.read(tmp_path / "x.csv", model=model)[0], x)
     assert "Rows" not in model.summary()
 
 

@@ -1,0 +1,113 @@
+"""A model of what `read` or pandas returned finds the same columns in another file."""
+
+import io
+import json
+import pickle
+
+import numpy as np
+import ogive
+import pandas as pd
+import pytest
+from scipy.special import expit
+
+MODELS = [ogive.LogisticRegression, ogive.GaussianNB]
+
+
+@pytest.fixture
+def patients(rng):
+    frame = pd.DataFrame({"dose": rng.normal(size=60), "age": rng.normal(50, 9, 60)}).round(3)
+    frame.insert(1, "cured", np.where(frame["dose"] + rng.logistic(size=60) > 0, "yes", "no"))
+    return frame
+
+
+def predicted(command, *arguments):
+    return pd.read_csv(io.StringIO(command("predict", *arguments))).iloc[:, 1:].to_numpy()
+
+
+@pytest.mark.parametrize("kind", MODELS)
+def test_an_array_keeps_the_names_of_its_file(kind, patients, command, tmp_path):
+    patients.assign(id=range(60)).to_csv(tmp_path / "a.csv", index=False)
+    patients.iloc[:, ::-1].to_csv(tmp_path / "b.csv", index=False)
+    with pytest.warns(ogive.DataWarning, match="id"):
+        x, y = ogive.read(tmp_path / "a.csv", "cured")
+    assert type(x) is np.ndarray
+    model = kind().fit(x, y)
+    assert model.term_names_.tolist() == ["dose", "age"]
+    assert model.report(plot=[1, "dose"])
+    model.save(tmp_path / "m.json")
+
+    expected = pytest.approx(kind().fit(x.copy(), y).predict_proba(x.copy()))
+    assert predicted(command, "m.json", "b.csv") == expected
+    assert json.loads(command("evaluate", "m.json", "b.csv", "--json"))["rows"] == 60
+    for same in (model, pickle.loads(pickle.dumps(model)), ogive.load(tmp_path / "m.json")):
+        assert same.predict_proba(ogive.read(tmp_path / "b.csv", "cured")[0]) == expected
+        assert same.predict_proba(ogive.read(tmp_path / "b.csv", model=same)[0]) == expected
+        assert same.predict_proba(patients[["age", "dose"]]) == expected
+        assert same.predict_proba(x.copy()) == expected
+    with pytest.raises(ValueError, match="dose"):
+        model.predict(patients[["age"]].assign(other=1))
+
+
+def test_options_name_the_columns_of_such_an_array(patients, tmp_path):
+    patients.assign(age=np.arange(60) % 3).to_csv(tmp_path / "a.csv", index=False)
+    x, y = ogive.read(tmp_path / "a.csv", "cured")
+    model = ogive.LogisticRegression(None, options={"categorical": "age", "level": 0.5}).fit(x, y)
+    assert (model.infer().terms, model.infer().level) == (
+        ["(intercept)", "dose", "age=1", "age=2"],
+        0.5,
+    )
+
+
+@pytest.mark.parametrize("text", [False, True])
+@pytest.mark.parametrize("reader", ["ogive", "pandas"])
+def test_a_label_in_the_middle_of_a_file_with_no_header(reader, text, patients, command, tmp_path):
+    frame = patients.assign(ward=["yes", "no"] * 30) if text else patients
+    frame.to_csv(tmp_path / "a.csv", index=False, header=False)
+    if reader == "pandas":
+        x = pd.read_csv(tmp_path / "a.csv", header=None)
+        y = x.pop(1)
+    else:
+        x, y = ogive.read(tmp_path / "a.csv", 2)
+    model = ogive.LogisticRegression().fit(x, y)
+    model.save(tmp_path / "m.json")
+    assert predicted(command, "m.json", "a.csv") == pytest.approx(model.predict_proba(x))
+
+
+@pytest.mark.parametrize("kind", [ogive.LogisticRegression, ogive.MultinomialNB])
+@pytest.mark.parametrize(
+    ("first", "extra"), [("0:1", ""), ("", "0:5"), ("3000000000:1", "")], ids=str
+)
+def test_an_index_means_the_same_in_both_files(kind, first, extra, command, tmp_path):
+    (tmp_path / "a").write_text(f"1 {first} 2:2\n0 2:1 4:1\n1 2:3\n0 4:2\n")
+    (tmp_path / "b").write_text(f"0 {extra} 2:1 4:1\n")
+    x, y = ogive.read(tmp_path / "a")
+    model = kind().fit(x, y)
+    model.save(tmp_path / "m.json")
+    expected = pytest.approx(model.predict_proba(x[1]))
+    assert predicted(command, "m.json", "b") == expected
+    for same in (model, ogive.load(tmp_path / "m.json")):
+        assert same.predict_proba(ogive.read(tmp_path / "b", model=same)[0]) == expected
+        with pytest.raises(ValueError, match="model="):
+            same.predict(ogive.read(tmp_path / "b")[0])
+
+
+def test_a_changed_matrix_is_a_plain_one(tmp_path):
+    (tmp_path / "a").write_text("1 0:1 1:2\n0 1:1 2:1\n")
+    x, y = ogive.read(tmp_path / "a")
+    x.resize(2, 2)
+    model = ogive.LogisticRegression().fit(x, y)
+    model.save(tmp_path / "m.json")
+    chances = expit(x @ model.coef_[0] + model.intercept_)
+    assert ogive.load(tmp_path / "m.json").predict_proba(x)[:, 1] == pytest.approx(chances)
+
+
+def test_an_open_file_is_refused_by_name():
+    with pytest.raises(TypeError, match="path"):
+        ogive.read(io.StringIO("a,b\n1,2\n"))
+
+
+def test_a_loaded_firth_model_refits_as_one(patients, tmp_path):
+    x, y = patients[["dose"]], patients["cured"]
+    model = ogive.LogisticRegression("firth").fit(x, y)
+    model.save(tmp_path / "m.json")
+    assert ogive.load(tmp_path / "m.json").fit(x, y).coef_ == pytest.approx(model.coef_)
