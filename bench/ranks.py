@@ -1,8 +1,6 @@
-"""Times single-threaded MPI ranks against one process, and counts their messages.
+"""Times single-threaded MPI ranks against one process, and counts their messages."""
 
-Usage: python bench/ranks.py make|time|count FOLDER [OGIVE]
-"""
-
+import argparse
 import json
 import os
 import re
@@ -94,12 +92,19 @@ def count_messages(ogive: str) -> None:
             print(f"{data[0]} {solver} {ranks}: {passes=:.2f} {messages=:.1f} bytes={size:.0f}")
 
 
-if __name__ == "__main__":
-    action, folder, *rest = sys.argv[1:]
-    program = os.path.abspath(rest[0] if rest else "build-dev/ogive")
-    os.makedirs(folder, exist_ok=True)
-    os.chdir(folder)
-    if action == "make":
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("action", choices=["make", "time", "count"])
+    parser.add_argument("folder", type=Path, help="where `make` writes the data")
+    parser.add_argument("ogive", nargs="?", type=os.path.abspath, default="build-dev/ogive")
+    given = parser.parse_args()
+    given.folder.mkdir(parents=True, exist_ok=True)
+    os.chdir(given.folder)
+    if given.action == "make":
         make(Path())
     else:
-        {"time": compare_times, "count": count_messages}[action](program)
+        {"time": compare_times, "count": count_messages}[given.action](given.ogive)
+
+
+if __name__ == "__main__":
+    main()

@@ -38,6 +38,9 @@ def clicks(random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     return x, model.normal(0, 0.3, (20, 20_001))[np.arange(20), x].sum(axis=1) - 1
 
 
+DATA = {"numbers": numbers, "clicks": clicks}
+
+
 def write(stem: Path, draw: Callable[..., tuple[np.ndarray, np.ndarray]], rows: int) -> None:
     """The same rows as CSV and in Vowpal Wabbit's format."""
     random = np.random.default_rng(rows)
@@ -79,7 +82,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--ogive", default="ogive")
-    parser.add_argument("--data", choices=["numbers", "clicks"], default="numbers")
+    parser.add_argument("--data", choices=DATA, default="numbers")
     parser.add_argument("--rows", type=int, default=18_000_000)
     parser.add_argument("--memory", default="512M")
     parser.add_argument("--steps", nargs="*", choices=STEPS, default=STEPS)
@@ -91,7 +94,7 @@ def main() -> None:
         if not stem.with_suffix(".csv").exists():
             # A child starts with the peak memory of its parent, so this one must stay small.
             if os.fork() == 0:
-                write(stem, globals()[given.data], rows)
+                write(stem, DATA[given.data], rows)
                 os._exit(0)
             os.wait()
     csv, shards, model = (train.with_suffix(suffix) for suffix in (".csv", ".shards", ".json"))
