@@ -1,4 +1,4 @@
-"""Each difference from scikit-learn that docs/python.md lists, with what scikit-learn does."""
+"""Each difference from scikit-learn that docs/scikit-learn.md lists, on both sides."""
 
 import numpy as np
 import ogive
