@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 
 from ogive import _core, _options, _ranks
 from ogive._inputs import CONVERSION, is_plain, row_weights, with_float_counts
-from ogive._layout import Layout, layout_of, layout_of_frame
+from ogive._layout import Layout, layout_of_fit
 from ogive._results import DataWarning, in_python, warn
 from ogive._table import Table, as_table, has_names, has_text
 from ogive._types import Array, Data, Options
@@ -32,7 +32,7 @@ class FeatureReader(BaseEstimator):  # type: ignore[misc]
         if y is None:
             validate_data(self, X, y)
         self._threads = options["threads"] or 0
-        self._layout = layout_of(X) or (None if type(y) is np.ndarray else layout_of_frame(X, y))
+        self._layout = layout_of_fit(X, y)
         self._model = self._encoder = None
         self.__dict__.pop("feature_names_in_", None)
         self.__dict__.pop("coef_", None)
@@ -44,6 +44,8 @@ class FeatureReader(BaseEstimator):  # type: ignore[misc]
             )
         if not by_columns and is_plain(X):
             self.n_features_in_ = X.shape[1]
+            if self._layout:
+                _options.number_columns(options, self._layout.names)
             return X, row_weights(sample_weight, X.shape[0]), None
         if not by_columns and not self._needs_encoder(X):
             x = validate_data(self, with_float_counts(X), **CONVERSION, **_ranks.row_checks())

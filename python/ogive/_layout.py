@@ -72,7 +72,16 @@ def layout_of(x: Data) -> Layout | None:
     return layout if layout and layout.indices and layout.indices[0] == x.shape[1] else None
 
 
-def layout_of_frame(x: Data, y: Data) -> Layout | None:
+def layout_of_fit(x: Data, y: Data) -> Layout | None:
+    """With no header, a file has no place for other numbers of labels than its own."""
+    layout = layout_of(x)
+    if layout is None:
+        return None if type(y) is np.ndarray else _layout_of_frame(x, y)
+    labels = int(np.prod(np.shape(y)[1:]))
+    return layout if layout.has_header or len(layout.targets) in (0, labels) else None
+
+
+def _layout_of_frame(x: Data, y: Data) -> Layout | None:
     """What the labels of a data frame tell.
 
     pandas numbers the columns of a file with no header, so those of `x` and `y` show where the

@@ -42,7 +42,8 @@ class Regressor(MultiOutputMixin, RegressorMixin, LinearEstimator):  # type: ign
     def _prepare(
         self, X: Data, y: Data, sample_weight: Data, offset: Data, options: dict[str, Any]
     ) -> tuple[Rows, Rows]:
-        x, weights, encoder = self._learn_features(X, y, sample_weight, options | self._prior(None))
+        options.update(self._prior(None))
+        x, weights, encoder = self._learn_features(X, y, sample_weight, options)
         self._remember(X, y, sample_weight, offset)
         offsets = None if offset is None else numbers(offset, "offset")
         rows = Rows(x, numbers(y, "y"), weights, offsets, encoder)

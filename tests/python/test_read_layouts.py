@@ -91,6 +91,23 @@ def test_an_index_means_the_same_in_both_files(kind, first, extra, command, tmp_
             same.predict(ogive.read(tmp_path / "b")[0])
 
 
+@pytest.mark.parametrize("reader", ["ogive", "pandas"])
+def test_bounds_and_distributions_go_by_name(reader, tmp_path):
+    (tmp_path / "a.csv").write_text("a,b,y\n0,1,1\n1,0,0\n2,2,1\n3,1,0\n")
+    x, y = ogive.read(tmp_path / "a.csv", "y")
+    x = pd.read_csv(tmp_path / "a.csv")[["a", "b"]] if reader == "pandas" else x
+    for kind in (ogive.LogisticRegression, ogive.LinearRegression, ogive.Lasso):
+        assert np.ravel(kind(options={"lower": {"b": 9}}).fit(x, y).coef_)[1] == 9
+    assert ogive.NaiveBayes({"b": "poisson"}).fit(x, y).distributions_ == ["gaussian", "poisson"]
+
+
+def test_libsvm_features_with_targets_from_elsewhere(command, tmp_path):
+    (tmp_path / "a").write_text("1 1:1\n0 1:2\n0 1:4\n")
+    x, _ = ogive.read(tmp_path / "a")
+    ogive.LinearRegression().fit(x, [[1, 2], [2, 4], [4, 8]]).save(tmp_path / "m.json")
+    assert predicted(command, "m.json", "a").ravel() == pytest.approx([2, 4, 8])
+
+
 def test_a_changed_matrix_is_a_plain_one(tmp_path):
     (tmp_path / "a").write_text("1 0:1 1:2\n0 1:1 2:1\n")
     x, y = ogive.read(tmp_path / "a")
