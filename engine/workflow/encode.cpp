@@ -12,6 +12,7 @@
 #include "engine/table/wording.h"
 #include "engine/workflow/bad_values.h"
 #include "engine/workflow/family.h"
+#include "engine/workflow/slices.h"
 #include "kernels/rows.h"
 
 namespace ogive {
@@ -28,10 +29,16 @@ void refuse_label_columns(const std::vector<std::string>& label_columns) {
       "columns");
 }
 
+bool has_index_zero(const Table& table) {
+  const std::optional<FeatureIndices>& indices = table.feature_indices;
+  return indices && indices->count > 0 && indices->of_column(0) == 0;
+}
+
 // Reads the table as the array that the model was fitted on. A missing cell stays NaN, since
 // there is no training mean to put in its place.
 Encoding array_encoding(const TrainedModel& model, const Table& table, Labels labels,
-                        const std::vector<std::string>& label_columns, Notes& notes) {
+                        const std::vector<std::string>& label_columns, bool from_zero,
+                        Notes& notes) {
   const Index width = model.predictor->columns();
   Encoding encoding{.form = Form::codes, .has_header = table.has_header};
   for (const Column& column : table.columns) {
@@ -39,8 +46,6 @@ Encoding array_encoding(const TrainedModel& model, const Table& table, Labels la
   }
   for (const std::string& name : label_columns) encoding.labels.push_back(table.find(name));
   if (table.feature_indices) {
-    const bool from_zero =
-        table.feature_indices->count > 0 && table.feature_indices->of_column(0) == 0;
     encoding.feature_indices = {.count = width, .first = from_zero ? 0 : 1};
     encoding.labels = {0};
     notes.push_back(fmt::format("the model was fitted on an array: index {} is its first column",
@@ -63,8 +68,12 @@ Encoding array_encoding(const TrainedModel& model, const Table& table, Labels la
   return encoding;
 }
 
-void refuse_missing_cells(const Table& table, const Encoder& encoder, const EncodedTable& rows) {
-  if (rows.x.is_sparse()) return;
+void refuse_missing_cells(const TrainedModel& model, const Table& table, const Encoder& encoder,
+                          const EncodedTable& rows) {
+  if (model.encoder || rows.x.is_sparse() ||
+      find_family(model.options.model).form(model.options) == Form::codes) {
+    return;
+  }
   kernels::for_each_entry(rows.x, {0, rows.x.rows}, [&](Index row, Index column, double value) {
     if (!std::isnan(value)) return;
     fail_at(table, rows.source_rows.empty() ? row : rows.source_rows[row],
@@ -103,12 +112,11 @@ EncodedTable encode(const TrainedModel& model, const Table& table, Labels labels
   Notes notes;
   const Encoder encoder = model.encoder
                               ? *model.encoder
-                              : Encoder(array_encoding(model, table, labels, label_columns, notes));
+                              : Encoder(array_encoding(model, table, labels, label_columns,
+                                                       has_index_zero(table), notes));
   note_unfinished(model, notes);
   EncodedTable rows = encode(encoder, table, labels, runtime);
-  if (!model.encoder && find_family(model.options.model).form(model.options) != Form::codes) {
-    refuse_missing_cells(table, encoder, rows);
-  }
+  refuse_missing_cells(model, table, encoder, rows);
   BayesSurprises met;
   add_surprises(model, table, encoder, rows, runtime, met);
   note_surprises(met, rows.notes);
@@ -141,30 +149,45 @@ Notes for_each_batch(const TrainedModel& model, const std::vector<std::string>& 
                      const ReadOptions& options, const std::vector<std::string>& label_columns) {
   const RuntimeOptions& runtime = options.runtime;
   const Index memory = memory_bytes(options);
-  if (!model.encoder) {
-    // Only all the rows tell whether LIBSVM indices count from 0.
-    const auto limit = limit_memory(memory);
-    const EncodedTable rows = encode(model, read_table(paths, model, options, label_columns),
-                                     labels, runtime, label_columns);
-    use(rows);
-    return rows.notes;
-  }
-  refuse_label_columns(label_columns);
+  if (model.encoder) refuse_label_columns(label_columns);
   const auto limit = limit_memory(std::min(memory, kPassingMemory));
-  const Encoder& encoder = *model.encoder;
   const Executor executor(runtime);
+  std::optional<Encoder> encoder = model.encoder;
   Notes notes;
   EncodingTally tally;
   BayesSurprises met;
-  const auto visit = [&](const Batch& batch) {
-    notes.insert(notes.end(), batch.table.notes.begin(), batch.table.notes.end());
-    const EncodedTable rows = encode_batch(encoder, batch.table, labels, executor, tally);
-    add_surprises(model, batch.table, encoder, rows, runtime, met);
-    return use(rows);
+  bool from_zero = false;
+  bool wanted = true;
+  const auto visit = [&](const Table& table) {
+    if (!encoder) {
+      encoder.emplace(array_encoding(model, table, labels, label_columns, from_zero, notes));
+    }
+    const EncodedTable rows = encode_batch(*encoder, table, labels, executor, tally);
+    refuse_missing_cells(model, table, *encoder, rows);
+    add_surprises(model, table, *encoder, rows, runtime, met);
+    wanted = for_each_slice(model, rows, use);
   };
-  read_batches(paths, options, expectations_of(encoder.encoding()), Batching::passing(memory),
-               visit);
-  for (std::string& note : tally.finish(encoder, labels)) notes.push_back(std::move(note));
+  if (model.encoder) {
+    read_batches(paths, options, expectations_of(encoder->encoding()), Batching::passing(memory),
+                 [&](const Batch& batch) {
+                   notes.insert(notes.end(), batch.table.notes.begin(), batch.table.notes.end());
+                   visit(batch.table);
+                   return wanted;
+                 });
+  } else {
+    // Only all the rows tell whether LIBSVM indices count from 0, so they are stored first.
+    ReadOptions passing = options;
+    passing.memory = std::to_string(memory_limit());
+    passing.runtime.ranks = nullptr;
+    const StoredTable stored =
+        store_table(paths, Roles{.task = task_of(model), .labels = label_columns}, passing);
+    notes = stored.pieces->notes;
+    stored.pieces->for_each([&](const Table& table) { from_zero |= has_index_zero(table); });
+    stored.pieces->use_up([&](const Table& table) {
+      if (wanted) visit(table);
+    });
+  }
+  for (std::string& note : tally.finish(*encoder, labels)) notes.push_back(std::move(note));
   note_surprises(met, notes);
   note_unfinished(model, notes);
   return notes;

@@ -6,6 +6,8 @@
 #include <algorithm>
 
 #include "engine/runtime/buffer.h"
+#include "engine/table/encode_pieces.h"
+#include "engine/table/learn_encoding.h"
 #include "engine/table/wording.h"
 #include "engine/workflow/bad_values.h"
 #include "kernels/rows.h"
@@ -65,16 +67,20 @@ std::string TableEstimate::name_of(const ParameterEstimate& parameter) const {
                        : fmt::format("{}({})", parameter.name, fmt::join(names, ", "));
 }
 
-TableEstimate estimate(const Table& table, const TableEstimateOptions& options) {
+TableEstimate estimate(const StoredTable& stored, const TableEstimateOptions& options) {
+  const Pieces& pieces = *stored.pieces;
   TableEstimate result{.distribution = options.estimate.distribution,
                        .level = options.estimate.level,
                        .estimator = Estimator(options.estimate),
-                       .notes = table.notes};
-  if (table.feature_indices) throw InputError("an estimate needs a table, not LIBSVM data");
+                       .notes = pieces.notes};
+  pieces.for_each([](const Table& piece) {
+    if (piece.feature_indices) throw InputError("an estimate needs a table, not LIBSVM data");
+  });
   const EncodingOptions how{.form = Form::codes, .runtime = options.runtime};
-  const Encoder encoder(learn_encoding(table, options.reading_roles(), how, result.notes));
+  const Encoder encoder(learn_encoding(pieces, options.reading_roles(), how, result.notes));
+  Table table;
+  const EncodedTable rows = encode_pieces(encoder, pieces, Labels::required, how.runtime, table);
   const std::vector<Index> columns = find_columns(table, encoder, options, result);
-  const EncodedTable rows = encoder.encode(table, Labels::required, options.runtime);
 
   MatrixView x = rows.x;
   Buffer<double> reordered;

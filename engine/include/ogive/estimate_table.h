@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ogive/estimate.h>
-#include <ogive/read.h>
+#include <ogive/stored_table.h>
 
 #include <optional>
 #include <string>
@@ -35,6 +35,6 @@ struct TableEstimate {
   [[nodiscard]] std::string name_of(const ParameterEstimate& parameter) const;
 };
 
-TableEstimate estimate(const Table& table, const TableEstimateOptions& options);
+TableEstimate estimate(const StoredTable& stored, const TableEstimateOptions& options);
 
 }  // namespace ogive
