@@ -111,7 +111,7 @@ def _engine_paths(data: Data) -> Iterator[list[bytes]]:
 def _warn_of_losses(notes: list[str]) -> list[str]:
     notes = [in_python(note) for note in notes]
     for note in notes:
-        if note.startswith(("left out", "skipped")):
+        if note.startswith(("left out", "skipped", "ignored")):
             warn(note, DataWarning)
     return notes
 

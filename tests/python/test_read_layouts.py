@@ -73,6 +73,7 @@ def test_a_label_in_the_middle_of_a_file_with_no_header(reader, text, patients, 
     assert predicted(command, "m.json", "a.csv") == pytest.approx(model.predict_proba(x))
 
 
+@pytest.mark.filterwarnings("ignore:ignored 1")
 @pytest.mark.parametrize("kind", [ogive.LogisticRegression, ogive.MultinomialNB])
 @pytest.mark.parametrize(
     ("first", "extra"), [("0:1", ""), ("", "0:5"), ("3000000000:1", "")], ids=str
@@ -106,6 +107,14 @@ def test_libsvm_features_with_targets_from_elsewhere(command, tmp_path):
     x, _ = ogive.read(tmp_path / "a")
     ogive.LinearRegression().fit(x, [[1, 2], [2, 4], [4, 8]]).save(tmp_path / "m.json")
     assert predicted(command, "m.json", "a").ravel() == pytest.approx([2, 4, 8])
+
+
+def test_features_that_training_never_saw_are_counted(tmp_path):
+    (tmp_path / "a").write_text("1 1:1\n0 2:1\n")
+    (tmp_path / "b").write_text("1 1:1 7:1 8:1\n")
+    model = ogive.LogisticRegression().fit(*ogive.read(tmp_path / "a"))
+    with pytest.warns(ogive.DataWarning, match="ignored 2"):
+        assert ogive.read(tmp_path / "b", model=model)[0].toarray().tolist() == [[1, 0]]
 
 
 def test_a_changed_matrix_is_a_plain_one(tmp_path):
