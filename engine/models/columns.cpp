@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "engine/data/column_counts.h"
+#include "engine/data/row_values.h"
 #include "engine/objectives/regression/problem.h"
 
 namespace ogive {
@@ -72,11 +73,7 @@ Vector standard_deviations(const Dataset& data, const Vector& centre) {
                              .square_sums = 1,
                              .totals = partial.data()};
     regression::run_sweep(job, shard, [&](const kernels::Block& block) {
-      if (shard.weights.absent()) {
-        std::fill_n(block.factors, block.rows.count, 1.0);
-      } else {
-        kernels::gather(shard.weights, 0, block.rows, block.factors);
-      }
+      gather_weights(shard, block.rows, block.factors);
       std::copy_n(block.factors, block.rows.count, block.factors + kernels::kBlockStride);
     });
   };

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "engine/data/row_values.h"
 #include "engine/models/folds.h"
 #include "engine/models/regression_path.h"
 #include "engine/objectives/regression/costs.h"
@@ -32,10 +33,8 @@ double credit(const regression::Problem& problem, const Shard& shard, const kern
     if (score > top) best = likelihood.class_of(k);
     top = std::max(top, score);
   }
-  if (shard.targets.columns > 1) return kernels::element(shard.targets, block.rows[row], best);
-  const double label = kernels::element(shard.targets, block.rows[row]);
-  if (likelihood.fractional) return best == 1 ? label : 1 - label;
-  return label == likelihood.classes[best] ? 1 : 0;
+  if (likelihood.fractional) return class_share(shard, block.rows[row], best);
+  return kernels::element(shard.targets, block.rows[row]) == likelihood.classes[best] ? 1 : 0;
 }
 
 Score score_on(const regression::Problem& problem, const Buffer<Index>& rows,
@@ -67,11 +66,11 @@ Score score_on(const regression::Problem& problem, const Buffer<Index>& rows,
 // For each C, a `Score` and whether the fit converged: plain numbers, which a journal can keep.
 constexpr Index kFoldResults = 4;
 
-Vector score_fold(const RegressionSetup& setup, const MatrixView& row_weights,
-                  const Buffer<Index>& fold, const Vector& c_values, bool& cut_short) {
+Vector score_fold(const RegressionSetup& setup, const RowData& rows, const Buffer<Index>& fold,
+                  const Vector& c_values, bool& cut_short) {
   const Dataset& data = setup.problem().data;
-  Buffer<double> weights(data.own_rows(), 1.0);
-  if (!row_weights.absent()) kernels::gather(row_weights, 0, {0, data.own_rows()}, weights.data());
+  Buffer<double> weights(data.own_rows());
+  gather_weights(rows, {0, data.own_rows()}, weights.data());
   for (const Index row : fold) weights[row] = 0;
   const Dataset training = data.with([&](Shard& shard) { shard.weights = weights; });
   Vector results(kFoldResults * c_values.size());
@@ -118,7 +117,7 @@ CrossValidation<Model> cross_validate(const RowData& rows, const FitOptions& opt
   std::vector<bool> converged(c_values.size(), true);
   for (const Buffer<Index>& fold : held_out) {
     const auto work = [&](bool& cut_short) {
-      return score_fold(setup, rows.weights, fold, c_values, cut_short);
+      return score_fold(setup, rows, fold, c_values, cut_short);
     };
     bool unused = false;
     const Vector found = solver.journal != nullptr ? solver.journal->remember(work) : work(unused);

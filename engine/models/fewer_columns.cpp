@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "engine/data/column_counts.h"
+#include "engine/data/in_order.h"
 #include "engine/objectives/regression/problem.h"
 #include "engine/objectives/triangular_factor.h"
 #include "engine/runtime/peers.h"
@@ -84,11 +85,10 @@ std::optional<FewerColumns> drop_idle_columns(const Dataset& data, Index outputs
       static_cast<Index>(std::ceil(shape.entries_per_row() * static_cast<double>(data.own_rows())));
   compactor.matrix.indices.reserve(own_entries);
   compactor.matrix.values.reserve(own_entries);
-  const auto kernel = [&](const Shard& shard, Span /*nothing*/) {
+  visit_in_order(data, [&](const Shard& shard) {
     for (Index at = 0; at < shard.rows.count; ++at)
       compactor.add_row(shard.features, shard.rows[at]);
-  };
-  std::ignore = data.reduce({0, 0, kernel}, 1);
+  });
   if (Peers(data.ranks()).any(!compactor.usable)) return std::nullopt;
   const auto expand = [links = std::move(compactor.links), columns = shape.columns](
                           ConstSpan weights, Index count) {

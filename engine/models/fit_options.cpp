@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/models/prediction.h"
+
 namespace ogive {
 namespace {
 
@@ -44,6 +46,12 @@ void validate_classes(const FitOptions& options, Index classes) {
 
 }  // namespace
 
+bool is_bounded(const FitOptions& options) {
+  const auto finite = [](double bound) { return std::isfinite(bound); };
+  return std::ranges::any_of(options.lower_bounds, finite) ||
+         std::ranges::any_of(options.upper_bounds, finite);
+}
+
 void validate(const FitOptions& options, Index columns, Index classes, Index outputs) {
   validate_classes(options, classes);
   require_count("strengths", std::ssize(options.strengths), columns, "columns");
@@ -65,10 +73,7 @@ void validate(const FitOptions& options, Index columns, Index classes, Index out
         fmt::format("the lower bound {} of column {} (counted from 0) is above its upper bound {}",
                     options.lower_bounds[at], at, options.upper_bounds[at]));
   }
-  if (!options.offsets.absent() && options.offsets.columns != outputs) {
-    throw InputError(fmt::format("the offsets have {} columns, but the model has {} scores",
-                                 options.offsets.columns, outputs));
-  }
+  check_offsets(options.offsets, outputs);
   if (!options.start) return;
   const Coefficients& start = *options.start;
   if (start.outputs() != outputs || std::ssize(start.weights) != outputs * columns) {

@@ -9,4 +9,7 @@ namespace ogive {
 /// the number of rows of the coefficients.
 void validate(const FitOptions& options, Index columns, Index classes, Index outputs);
 
+/// Whether any weight has a finite limit.
+bool is_bounded(const FitOptions& options);
+
 }  // namespace ogive

@@ -9,6 +9,7 @@
 #include <numeric>
 #include <set>
 
+#include "engine/data/row_values.h"
 #include "engine/runtime/random.h"
 
 namespace ogive {
@@ -28,7 +29,7 @@ using Strata = std::map<double, Stratum>;
 Strata strata_of(const RowData& data, bool stratified, const Peers& peers) {
   Strata strata;
   for (Index row = 0; row < data.features.rows; ++row) {
-    if (!data.weights.absent() && kernels::element(data.weights, row) == 0) continue;
+    if (row_weight(data, row) == 0) continue;
     strata[stratified ? kernels::element(data.targets, row) : 0].members.push_back(row);
   }
   Vector sizes;

@@ -55,12 +55,6 @@ void require_labels(const Dataset& data) {
   if (data.shape().target_columns == 0) throw InputError("there are no labels to fit");
 }
 
-void require_weight(double total) {
-  if (!(total > 0)) throw InputError("every row has the weight zero; there is nothing to fit");
-  if (!std::isfinite(total))
-    throw InputError("the row weights add up to infinity; scale them down");
-}
-
 // A partial result: the number of classes, the inverse of the least weight, then labels and
 // weights.
 struct Tally {
@@ -142,6 +136,12 @@ Vector tally_classes(const Dataset& data, Index room) {
 
 }  // namespace
 
+void check_total_weight(double total) {
+  if (!(total > 0)) throw InputError("every row has the weight zero; there is nothing to fit");
+  if (!std::isfinite(total))
+    throw InputError("the row weights add up to infinity; scale them down");
+}
+
 void check_row_weight(double weight, Index row) {
   if (weight >= 0 && weight <= std::numeric_limits<double>::max()) return;
   throw InputError(fmt::format(
@@ -172,7 +172,7 @@ ClassTotals count_classes(const Dataset& data) {
     totals.classes.push_back(label);
     totals.weights.push_back(weight);
   }
-  require_weight(std::accumulate(totals.weights.begin(), totals.weights.end(), 0.0));
+  check_total_weight(std::accumulate(totals.weights.begin(), totals.weights.end(), 0.0));
   return totals;
 }
 
@@ -207,7 +207,7 @@ ClassTotals sum_class_shares(const Dataset& data) {
   std::iota(totals.classes.begin(), totals.classes.end(), 0.0);
   totals.weights =
       data.reduce({std::ssize(totals.classes), 3.0 * static_cast<double>(columns), kernel});
-  require_weight(std::accumulate(totals.weights.begin(), totals.weights.end(), 0.0));
+  check_total_weight(std::accumulate(totals.weights.begin(), totals.weights.end(), 0.0));
   return totals;
 }
 
@@ -237,7 +237,6 @@ TargetTotals sum_targets(const Dataset& data) {
     });
   };
   const Vector sums = data.reduce({2 * columns + 1, static_cast<double>(columns), kernel});
-  require_weight(sums.back());
   return {sums.back(),
           {sums.begin(), sums.begin() + columns},
           {sums.begin() + columns, sums.end() - 1}};

@@ -30,10 +30,12 @@ struct TargetTotals {
   Vector squares;
 };
 
-/// The same for targets that are measurements.
+/// The same for targets that are measurements, but a total weight of zero is no error.
 TargetTotals sum_targets(const Dataset& data);
 
 /// Throws `InputError`, naming the row, unless `weight` is finite and not negative.
 void check_row_weight(double weight, Index row);
+/// Throws `InputError` unless `total` is positive and finite.
+void check_total_weight(double total);
 
 }  // namespace ogive

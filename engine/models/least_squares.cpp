@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "engine/data/row_values.h"
 #include "kernels/vectors.h"
 
 namespace ogive {
@@ -27,7 +28,7 @@ Vector extended_gradient(const regression::Problem& problem, const Coefficients&
             });
         residual -= kernels::element(shard.targets, row, k);
         if (!shard.offsets.absent()) residual += kernels::element(shard.offsets, row, k);
-        if (!shard.weights.absent()) residual *= kernels::element(shard.weights, row);
+        residual *= row_weight(shard, row);
         kernels::for_each_entry(
             shard.features, {row, 1}, [&](Index, Index column, long double value) {
               sums[terms.at(k, column)] +=

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/models/linear_scores.h"
+#include "engine/models/prediction.h"
 #include "engine/objectives/regression/problem.h"
 #include "kernels/row_losses.h"
 
@@ -33,7 +33,8 @@ void check(const Coefficients& coefficients) {
 void for_each_block(const Coefficients& coefficients, const MatrixView& x,
                     const PredictOptions& options, const kernels::BlockFunction& use) {
   kernels::Terms terms{coefficients.outputs(), coefficients.columns()};
-  check_widths(coefficients, x, options.offsets);
+  check_features(x, terms.columns);
+  check_offsets(options.offsets, terms.outputs);
   const Executor executor(options.runtime);
   const Dataset data({.features = x, .offsets = options.offsets}, executor.alone());
   // Sparse rows read a column's weights faster side by side, if there are enough to pay for that.
@@ -59,18 +60,10 @@ void for_each_block(const Coefficients& coefficients, const MatrixView& x,
   });
 }
 
-void write(const double* values, Index columns, kernels::RowSet rows, OutputView out) {
-  for (Index k = 0; k < columns; ++k) {
-    double* const first = out.values + rows.first * out.row_stride + k * out.column_stride;
-    for (Index row = 0; row < rows.count; ++row)
-      first[row * out.row_stride] = values[k * kBlockStride + row];
-  }
-}
-
 void write_scores_of(const Coefficients& coefficients, const MatrixView& x, OutputView out,
                      const PredictOptions& options) {
   for_each_block(coefficients, x, options, [&](const Block& block) {
-    write(block.scores, coefficients.outputs(), block.rows, out);
+    write_block(block.scores, coefficients.outputs(), block.rows, out);
   });
 }
 
@@ -87,7 +80,7 @@ void write_normalised(const Coefficients& coefficients, const MatrixView& x, Out
     double* const scores = two ? pair : block.scores;
     const Index classes = two ? 2 : coefficients.outputs();
     normalise(scores, classes, padded);
-    write(scores, classes, block.rows, out);
+    write_block(scores, classes, block.rows, out);
   });
 }
 
@@ -138,21 +131,12 @@ void LogisticModel::write_log_probabilities(const MatrixView& x, OutputView out,
 
 void LogisticModel::write_class_positions(const MatrixView& x, std::span<Index> out,
                                           const PredictOptions& options) const {
-  if (std::ssize(out) != x.rows) {
-    throw InputError(fmt::format("there is room for {} predictions, not {}", out.size(), x.rows));
-  }
+  check_room(out, x.rows);
   for_each_block(coefficients_, x, options, [&](const Block& block) {
-    Index* const best = &out[block.rows.first];
-    double* const top = block.scores;
-    const bool two = coefficients_.outputs() == 1;
-    for (Index row = 0; row < block.rows.count; ++row) best[row] = two && top[row] > 0 ? 1 : 0;
-    for (Index k = 1; k < coefficients_.outputs(); ++k) {
-      for (Index row = 0; row < block.rows.count; ++row) {
-        const double score = block.scores[k * kBlockStride + row];
-        best[row] += (k - best[row]) * static_cast<Index>(score > top[row]);
-        top[row] = std::max(top[row], score);
-      }
-    }
+    const kernels::RowSet rows = block.rows;
+    if (class_count() > 2) return write_best_classes(block.scores, class_count(), rows, out);
+    std::transform(block.scores, block.scores + rows.count, &out[rows.first],
+                   [](double score) { return static_cast<Index>(score > 0); });
   });
 }
 
@@ -160,10 +144,7 @@ std::vector<double> LogisticModel::predict(const MatrixView& x,
                                            const PredictOptions& options) const {
   Buffer<Index> positions(std::max<Index>(x.rows, 0));
   write_class_positions(x, positions, options);
-  std::vector<double> labels(positions.size());
-  std::transform(positions.begin(), positions.end(), labels.begin(),
-                 [&](Index at) { return classes_[at]; });
-  return labels;
+  return labels_at(positions, classes_);
 }
 
 }  // namespace ogive

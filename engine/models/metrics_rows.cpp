@@ -24,7 +24,7 @@ MetricRows::MetricRows(const MatrixView& predictions, const MatrixView& labels,
 }
 
 void throw_bad_metric_row(const char* problem, Index row) {
-  throw InputError(fmt::format("row {}: {}", row + 1, problem));
+  throw InputError(fmt::format("row {} (counted from 0): {}", row, problem));
 }
 
 void require_some_weight(double total) {

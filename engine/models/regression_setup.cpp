@@ -98,6 +98,7 @@ void RegressionSetup::take_classes() {
 
 void RegressionSetup::take_targets() {
   const TargetTotals totals = sum_targets(problem_.data);
+  check_total_weight(totals.weight);
   problem_.terms.outputs = std::ssize(totals.sums);
   validate(options_, problem_.terms.columns, 0, problem_.terms.outputs);
   for (const double sum : totals.sums) null_intercepts_.push_back(sum / totals.weight);
@@ -133,10 +134,7 @@ regression::RegressionObjective RegressionSetup::objective(Penalty penalty,
   regression::Problem problem = problem_;
   problem.data = data;
   const kernels::Terms terms = problem.terms;
-  const auto is_bound = [](double value) { return std::isfinite(value); };
-  const bool bounded =
-      std::any_of(options_.lower_bounds.begin(), options_.lower_bounds.end(), is_bound) ||
-      std::any_of(options_.upper_bounds.begin(), options_.upper_bounds.end(), is_bound);
+  const bool bounded = is_bounded(options_);
   if (bounded || penalty.l1 > 0) {
     problem.non_smooth = {Vector(terms.size()), Vector(terms.size(), -kInfinity),
                           Vector(terms.size(), kInfinity)};

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/data/dataset.h"
+#include "engine/data/in_order.h"
 #include "engine/runtime/limits.h"
 #include "engine/table/wording.h"
 #include "engine/workflow/named_options.h"
@@ -71,13 +71,12 @@ void choose_distributions(const Encoder& encoder, const ModelOptions& model,
 template <class Use>
 void for_each_checked_entry(const EncodedTable& rows, const Use& use) {
   const Executor executor;
-  const auto kernel = [&](const Shard& shard, Span /*nothing*/) {
+  const Dataset data({.features = rows.x, .weights = rows.weights}, executor);
+  visit_in_order(data, [&](const Shard& shard) {
     kernels::for_each_entry(shard.features, shard.rows, [&](Index at, Index column, double value) {
       use(shard.rows[at], column, value);
     });
-  };
-  std::ignore =
-      Dataset({.features = rows.x, .weights = rows.weights}, executor).reduce({0, 0, kernel}, 1);
+  });
 }
 
 // A word that only rows of weight 0 hold is not in the vocabulary, and gets no pseudo-count.

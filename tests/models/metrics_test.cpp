@@ -99,12 +99,13 @@ TEST(ClassificationMetrics, AucOfManyTiedRowsMatchesAHistogram) {
 TEST(ClassificationMetrics, NameTheBadRow) {
   const Vector negative = {1, 1, -1, 1, 1};
   EXPECT_THAT([&] { score(kTwoClasses, 2, kLabels, {.row_weights = negative}); },
-              ThrowsMessage<InputError>(HasSubstr("row 3: the weight")));
+              ThrowsMessage<InputError>(HasSubstr("row 2 (counted from 0): the weight")));
   const Vector unknown = {0, 2, 1, 1, 1};
   EXPECT_THAT([&] { score(kTwoClasses, 2, unknown); },
-              ThrowsMessage<InputError>(HasSubstr("row 2: the label")));
+              ThrowsMessage<InputError>(HasSubstr("row 1 (counted from 0): the label")));
   EXPECT_THAT([&] { score(kTwoClasses, 2, unknown, {.fractional_labels = true}); },
-              ThrowsMessage<InputError>(HasSubstr("row 2: the labels are not probabilities")));
+              ThrowsMessage<InputError>(
+                  HasSubstr("row 1 (counted from 0): the labels are not probabilities")));
 }
 
 TEST(RegressionMetrics, MatchACountByHandAtAnyOffset) {

@@ -137,3 +137,10 @@ def test_leaks_are_pointed_out(sample, rng, rows):
     assert LinearRegression().fit(frame, 1e6 + 3 * y).infer().diagnosis["leaks"] == ["status"]
     price = 3 * frame["a"] - 1
     assert LinearRegression().fit(frame, price).infer().diagnosis["leaks"] == ["a"]
+
+
+def test_a_target_that_is_nearly_always_the_same_has_its_leak(rng):
+    rare = np.zeros(200_000)
+    rare[[5, 70_001, 150_003]] = 1
+    frame = pd.DataFrame({"noise": rng.normal(size=len(rare)), "rare": rare})
+    assert LinearRegression().fit(frame, 0.1 + rare).infer().diagnosis["leaks"] == ["rare"]

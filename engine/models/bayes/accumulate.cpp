@@ -8,6 +8,7 @@
 #include "engine/models/bayes/missing.h"
 #include "engine/models/bayes/pair_moments.h"
 #include "engine/models/bayes/survey.h"
+#include "engine/models/bayes/training.h"
 #include "engine/runtime/memory_room.h"
 
 namespace ogive::bayes {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/data/row_values.h"
+#include "engine/models/bayes/survey.h"
 #include "engine/models/labels.h"
 #include "kernels/class_positions.h"
 
@@ -17,11 +19,7 @@ constexpr Index kBatchRows = 1 << 14;
 
 // Returns the weight that was dropped.
 double read_weights(const Shard& shard, Rows rows, double* weights) {
-  if (shard.weights.absent()) {
-    std::fill_n(weights, shard.rows.count, 1.0);
-  } else {
-    kernels::gather(shard.weights, 0, shard.rows, weights);
-  }
+  gather_weights(shard, shard.rows, weights);
   for (Index position = 0; position < shard.rows.count; ++position) {
     if (weights[position] >= 0 && weights[position] < -kLogZero) continue;
     check_row_weight(weights[position], shard.origin + shard.rows[position]);
@@ -37,8 +35,9 @@ double read_weights(const Shard& shard, Rows rows, double* weights) {
 Index search_class(const Shard& shard, Index position, double label, ConstSpan classes) {
   const auto found = std::ranges::lower_bound(classes, label);
   if (found != classes.end() && *found == label) return found - classes.begin();
-  throw InputError(fmt::format("row {}: the label {} is not one of the model's classes",
-                               shard.origin + shard.rows[position], label));
+  throw InputError(
+      fmt::format("row {} (counted from 0): the label {} is not one of the model's classes",
+                  shard.origin + shard.rows[position], label));
 }
 
 void read_classes(const Shard& shard, ConstSpan classes, const double* weights,
@@ -114,7 +113,7 @@ double nanoseconds_per_row(const BayesState& state, const DataShape& shape) {
   const auto dense =
       static_cast<double>(std::ranges::count(state.layout.distributions, Distribution::gaussian));
   if (options.family == BayesFamily::joint) return 50 + 3 * columns;
-  if (options.family == BayesFamily::gaussian && options.covariance == Covariance::full) {
+  if (has_full_covariance(options)) {
     return 5 + dense * (0.4 + dense / 50) + (dense < columns ? shape.entries_per_row() : 0);
   }
   return 3 + 0.4 * dense + (dense < columns ? shape.entries_per_row() : 0);

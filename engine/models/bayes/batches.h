@@ -11,10 +11,6 @@ enum class Rows : std::uint8_t {
   complete,  ///< A row with a missing value gets a weight of 0.
 };
 
-/// Throws `InputError` unless there are rows, and one column of labels for them.
-Dataset labelled_rows(const MatrixView& x, const MatrixView& y, const MatrixView& weights,
-                      const Executor& executor);
-
 /// Without labels, every row is of the first class. Throws `InputError` for a bad weight, and for
 /// a label that is not among the sorted `classes`.
 void for_each_batch(const Shard& shard, ConstSpan classes, Rows rows,
@@ -22,12 +18,5 @@ void for_each_batch(const Shard& shard, ConstSpan classes, Rows rows,
 
 /// A rough cost on one core of gathering or scoring one row.
 double nanoseconds_per_row(const BayesState& state, const DataShape& shape);
-
-/// Adds the data to `state.statistics`, in one pass, after widening the layout as the data needs.
-/// A state without statistics is started from its options.
-void add_rows(BayesState& state, const Dataset& data, Rows rows = Rows::all);
-
-/// Adds another state's statistics, and its classes.
-void add_state(BayesState& state, const BayesState& other);
 
 }  // namespace ogive::bayes

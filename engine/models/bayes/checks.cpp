@@ -57,8 +57,7 @@ void check_options(const BayesOptions& options, Index columns) {
       "min-levels", "must be from 0 to 16777216");
 
   const bool joint = options.family == BayesFamily::joint;
-  const bool full =
-      options.family == BayesFamily::gaussian && options.covariance == Covariance::full;
+  const bool full = has_full_covariance(options);
   require(
       !joint || (options.distributions.empty() && !options.binarize && options.min_levels.empty()),
       "distributions, binarize and min-levels",

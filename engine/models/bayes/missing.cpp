@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/models/bayes/survey.h"
 #include "engine/models/columns.h"
 #include "kernels/rows.h"
 #include "kernels/vectors.h"
@@ -52,7 +53,7 @@ bool may_lack_values(const BayesState& state) {
     return state.options.family == BayesFamily::joint;
   if (!all_are(Distribution::gaussian)) return true;
   const BayesOptions& options = state.options;
-  if (options.family == BayesFamily::gaussian && options.covariance == Covariance::full) {
+  if (has_full_covariance(options)) {
     return state.layout.pairwise;
   }
   // After the classes' weights, each class has its columns' weights, means and sums of squares.

@@ -3,6 +3,7 @@
 
 #include "engine/models/bayes/model_parts.h"
 #include "engine/models/bayes/survey.h"
+#include "engine/models/bayes/training.h"
 #include "engine/runtime/peers.h"
 
 namespace ogive {

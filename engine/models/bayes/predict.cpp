@@ -1,11 +1,10 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cmath>
 
 #include "engine/models/bayes/batches.h"
 #include "engine/models/bayes/model_parts.h"
+#include "engine/models/prediction.h"
 #include "kernels/row_losses.h"
 #include "kernels/vectors.h"
 
@@ -42,10 +41,7 @@ Index rescue_impossible_rows(const bayes::Product& product, ScoreBlock& block) {
 BayesSurprises for_each_block(const BayesState& state, const bayes::Product& product,
                               const MatrixView& x, const RuntimeOptions& runtime, bool relative,
                               const std::function<void(ScoreBlock&)>& use) {
-  if (x.columns != state.layout.columns()) {
-    throw InputError(fmt::format("the model has {} columns, but the rows have {}",
-                                 state.layout.columns(), x.columns));
-  }
+  check_features(x, state.layout.columns());
   const Executor executor(runtime);
   const Dataset data({.features = x}, executor.alone());
   std::atomic<Index> unseen = 0;
@@ -74,10 +70,7 @@ auto writer(Index classes, Transform transform, OutputView out) {
     const Index rows = block.rows.count;
     if (transform != nullptr)
       transform(block.scores, classes, kernels::round_up(rows, kernels::kPadding));
-    for (Index k = 0; k < classes; ++k) {
-      double* column = out.values + block.rows.first * out.row_stride + k * out.column_stride;
-      for (Index row = 0; row < rows; ++row) column[row * out.row_stride] = block.at(k, row);
-    }
+    write_block(block.scores, classes, block.rows, out);
   };
 }
 
@@ -103,29 +96,16 @@ BayesSurprises BayesModel::write_log_probabilities(const MatrixView& x, OutputVi
 
 BayesSurprises BayesModel::write_class_positions(const MatrixView& x, std::span<Index> out,
                                                  const RuntimeOptions& runtime) const {
-  if (std::ssize(out) != x.rows) {
-    throw InputError(fmt::format("there are {} rows, but room for {} classes", x.rows, out.size()));
-  }
-  return for_each_block(state(), parts_->product, x, runtime, true,
-                        [&, classes = class_count()](ScoreBlock& block) {
-                          for (Index row = 0; row < block.rows.count; ++row) {
-                            Index best = 0;
-                            double top = block.at(0, row);
-                            for (Index k = 1; k < classes; ++k) {
-                              best += (k - best) * static_cast<Index>(block.at(k, row) > top);
-                              top = std::max(top, block.at(k, row));
-                            }
-                            out[block.rows.first + row] = best;
-                          }
-                        });
+  check_room(out, x.rows);
+  return for_each_block(state(), parts_->product, x, runtime, true, [&](ScoreBlock& block) {
+    write_best_classes(block.scores, class_count(), block.rows, out);
+  });
 }
 
 Vector BayesModel::predict(const MatrixView& x, const RuntimeOptions& runtime) const {
   Buffer<Index> positions(std::max<Index>(x.rows, 0));
   write_class_positions(x, positions, runtime);
-  Vector labels(positions.size());
-  std::ranges::transform(positions, labels.begin(), [&all = classes()](Index k) { return all[k]; });
-  return labels;
+  return labels_at(positions, classes());
 }
 
 }  // namespace ogive

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/models/bayes/survey.h"
 #include "engine/runtime/limits.h"
 
 namespace ogive::bayes {
@@ -15,9 +16,8 @@ FactorPointer make_factor(const BayesState& state, Distribution distribution,
   if (options.family == BayesFamily::joint) return joint_factor(state, std::move(columns));
   switch (distribution) {
     case Distribution::gaussian:
-      return options.family == BayesFamily::gaussian && options.covariance == Covariance::full
-                 ? full_gaussian_factor(state, std::move(columns))
-                 : diagonal_gaussian_factor(state, std::move(columns));
+      return has_full_covariance(options) ? full_gaussian_factor(state, std::move(columns))
+                                          : diagonal_gaussian_factor(state, std::move(columns));
     case Distribution::categorical:
       return categorical_factor(state, std::move(columns));
     case Distribution::uniform:

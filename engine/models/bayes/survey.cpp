@@ -5,6 +5,7 @@
 #include <mutex>
 #include <numeric>
 
+#include "engine/data/row_values.h"
 #include "engine/models/bayes/combinations.h"
 #include "engine/runtime/limits.h"
 #include "engine/runtime/peers.h"
@@ -16,7 +17,7 @@ namespace {
 constexpr double kCountDensity = 0.25;
 
 bool is_used(const Shard& shard, Index position) {
-  return shard.weights.absent() || kernels::element(shard.weights, shard.rows[position]) != 0;
+  return row_weight(shard, shard.rows[position]) != 0;
 }
 
 void keep_larger(Span earlier, ConstSpan later) {

@@ -11,6 +11,10 @@ void check_options(const BayesOptions& options, Index columns);
 /// Throws `InputError` unless the layout could have come from the options.
 void check_layout(const BayesState& state);
 
+inline bool has_full_covariance(const BayesOptions& options) {
+  return options.family == BayesFamily::gaussian && options.covariance == Covariance::full;
+}
+
 /// `automatic` if the options leave the column to the data.
 Distribution asked_distribution(const BayesOptions& options, Index column);
 

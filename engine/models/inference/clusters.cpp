@@ -49,7 +49,7 @@ Vector next_clusters(const Dataset& data, double after, Index most) {
     };
     double last = after;
     for (Index position = 0; position < shard.rows.count; ++position) {
-      if (frequency(shard, shard.rows[position]) == 0) continue;
+      if (row_weight(shard, shard.rows[position]) == 0) continue;
       const double cluster = cluster_of(shard, shard.rows[position]);
       if (cluster == std::exchange(last, cluster) || cluster <= after) continue;
       if (set[0] == static_cast<double>(most) && cluster >= set.back()) continue;

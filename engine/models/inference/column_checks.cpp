@@ -4,6 +4,7 @@
 #include "engine/models/inference/diagnosis.h"
 #include "engine/models/inference/extents.h"
 #include "engine/models/inference/row_access.h"
+#include "engine/models/labels.h"
 #include "engine/objectives/regression/costs.h"
 
 namespace ogive::inference {
@@ -19,6 +20,8 @@ constexpr double kCheapNanoseconds = 40e6;
 constexpr Index kMostEmptyColumns = 1000;
 // The share of a target's variance that a leak may leave unexplained.
 constexpr double kUnexplained = 1e-9;
+// A variance under this share of the mean square is the rounding of the mean.
+constexpr double kConstantTarget = 1e-28;
 // A prior this strong keeps a 0/1 column from standing in for any other.
 constexpr double kExcluding = 1e30;
 
@@ -44,40 +47,35 @@ struct Suspects {
 // the target's variance that a straight line, or a mean for each level, explains.
 void keep_exact_fits(const Problem& problem, const Dataset& data, Suspects& suspects) {
   if (suspects.columns.empty() && suspects.categories.empty()) return;
-  const auto sum_of = [&](double mean) {
-    const kernels::Terms terms{3, problem.terms.columns, problem.terms.by_column};
-    const auto kernel = [&](const Shard& shard, Span partial) {
-      const kernels::Sweep job{.features = shard.features,
-                               .centre = problem.centres(),
-                               .sums = 2,
-                               .square_sums = 1,
-                               .totals = partial.data()};
-      regression::run_sweep(job, shard, [&](const kernels::Block& block) {
-        for (Index row = 0; row < block.rows.count; ++row) {
-          const double weight = frequency(shard, block.rows[row]);
-          const double target = kernels::element(shard.targets, block.rows[row]) - mean;
-          block.factors[row] = block.factors[2 * kernels::kBlockStride + row] = weight;
-          block.factors[kernels::kBlockStride + row] = weight * target;
-          partial.back() += weight * target * target;
-        }
-      });
-    };
-    return
-        [terms, sums = data.reduce({terms.size() + 1, 5 + data.shape().entries_per_row(), kernel})](
-            Index which, Index column) {
-          return which < terms.outputs ? sums[terms.at(which, column)] : sums.back();
-        };
+  const TargetTotals targets = sum_targets(data);
+  const double total = targets.weight;
+  const double mean = targets.sums[0] / total;
+  const kernels::Terms terms{3, problem.terms.columns, problem.terms.by_column};
+  const auto kernel = [&](const Shard& shard, Span partial) {
+    const kernels::Sweep job{.features = shard.features,
+                             .centre = problem.centres(),
+                             .sums = 2,
+                             .square_sums = 1,
+                             .totals = partial.data()};
+    regression::run_sweep(job, shard, [&](const kernels::Block& block) {
+      for (Index row = 0; row < block.rows.count; ++row) {
+        const double weight = row_weight(shard, block.rows[row]);
+        const double target = kernels::element(shard.targets, block.rows[row]) - mean;
+        block.factors[row] = block.factors[2 * kernels::kBlockStride + row] = weight;
+        block.factors[kernels::kBlockStride + row] = weight * target;
+        partial.back() += weight * target * target;
+      }
+    });
   };
-  const Index ones = problem.terms.columns;
-  const auto first = sum_of(0);
-  const double total = first(0, ones);
-  const auto sum = sum_of(first(1, ones) / total);
-  const double enough = (1 - kUnexplained) * sum(3, ones);
+  const Vector sums = data.reduce({terms.size() + 1, 5 + data.shape().entries_per_row(), kernel});
+  const auto sum = [&](Index which, Index column) { return sums[terms.at(which, column)]; };
+  const double enough = (1 - kUnexplained) * sums.back();
+  const bool varies = sums.back() > kConstantTarget * targets.squares[0];
   // A few rows of one value show nothing either way.
-  if (!(enough > 0) && data.shape().rows < problem.data.shape().rows) return;
+  if (!varies && data.shape().rows < problem.data.shape().rows) return;
   std::erase_if(suspects.columns, [&](Index column) {
     const double squares = sum(2, column) - sum(0, column) * (sum(0, column) / total);
-    return !(enough > 0 && squares > 1e-6 * sum(2, column) &&
+    return !(varies && squares > 1e-6 * sum(2, column) &&
              std::abs(sum(1, column)) > std::sqrt(enough) * std::sqrt(squares));
   });
   std::erase_if(suspects.categories, [&](const Category& category) {
@@ -92,7 +90,7 @@ void keep_exact_fits(const Problem& problem, const Dataset& data, Suspects& susp
       rest_sum -= sum(1, column);
     }
     if (rest_weight > 1e-12 * total) explained += rest_sum * rest_sum / rest_weight;
-    return !(enough > 0 && explained > enough);
+    return !(varies && explained > enough);
   });
 }
 

@@ -8,7 +8,7 @@
 
 #include "engine/models/distributions.h"
 #include "engine/models/inference/covariance_root.h"
-#include "engine/models/linear_scores.h"
+#include "engine/models/prediction.h"
 #include "kernels/vectors.h"
 
 namespace ogive {
@@ -152,7 +152,8 @@ void write_intervals(const Inference& inference, const MatrixView& x, OutputView
   if (interval.kind == Interval::prediction && !inference.goodness[0].residual_sd) {
     throw OptionError("a classifier has confidence intervals, but no prediction intervals");
   }
-  check_widths(inference.estimates, x, options.offsets);
+  check_features(x, root.columns);
+  check_offsets(options.offsets, root.outputs);
   // Sparse rows cannot be centred.
   const ConstSpan centre = x.is_sparse() ? ConstSpan() : inference.centre;
   if (x.is_sparse()) root.uncentre(inference.centre);

@@ -33,7 +33,7 @@ Vector target_sums(const Problem& problem, const Vector& about, bool squared) {
         const Index row = shard.rows[position];
         double distance = kernels::element(shard.targets, row, k) - about[k];
         if (!shard.offsets.absent()) distance -= kernels::element(shard.offsets, row, k);
-        sum += frequency(shard, row) * (squared ? distance * distance : distance);
+        sum += row_weight(shard, row) * (squared ? distance * distance : distance);
       }
       sums[k] += sum;
     }
@@ -50,7 +50,7 @@ RowTotals row_totals(const Problem& problem) {
     const bool plain = shard.weights.absent() && !fractional;
     if (plain) sums[0] += static_cast<double>(shard.rows.count);
     for (Index position = 0; position < shard.rows.count && !plain; ++position) {
-      const double weight = frequency(shard, shard.rows[position]);
+      const double weight = row_weight(shard, shard.rows[position]);
       sums[0] += weight;
       if (fractional) sums[1] += weight * entropy(problem.likelihood, shard, shard.rows[position]);
     }
@@ -75,7 +75,7 @@ std::vector<Goodness> sums_of_squares(const Problem& problem, ConstSpan paramete
         const double* const slopes = block.factors + k * kernels::kBlockStride;
         double sum = 0;
         for (Index row = 0; row < block.rows.count; ++row) {
-          const double weight = frequency(shard, block.rows[row]);
+          const double weight = row_weight(shard, block.rows[row]);
           if (weight > 0) sum += slopes[row] * (slopes[row] / weight);
         }
         sums[k] += sum;

@@ -4,9 +4,7 @@
 #include <ogive/errors.h>
 #include <ogive/option_table.h>
 
-#include <algorithm>
-#include <cmath>
-
+#include "engine/models/fit_options.h"
 #include "engine/models/inference/diagnosis.h"
 #include "engine/models/inference/finishing.h"
 #include "engine/objectives/regression/costs.h"
@@ -16,12 +14,6 @@ namespace {
 
 // Unasked, no more terms than this get errors: inverting their Hessian takes tens of milliseconds.
 constexpr Index kMostCheapTerms = 1000;
-
-bool is_bounded(const FitOptions& options) {
-  const auto finite = [](double bound) { return std::isfinite(bound); };
-  return std::ranges::any_of(options.lower_bounds, finite) ||
-         std::ranges::any_of(options.upper_bounds, finite);
-}
 
 }  // namespace
 

@@ -1,33 +1,24 @@
 // What the sums of inference and diagnosis read beside the features.
 #pragma once
 
-#include <algorithm>
-
+#include "engine/data/row_values.h"
 #include "engine/objectives/regression/row_loss.h"
 
 namespace ogive::inference {
-
-/// The row's weight, without its class's.
-inline double frequency(const Shard& shard, Index row) {
-  return shard.weights.absent() ? 1 : kernels::element(shard.weights, row);
-}
 
 /// Calls `use(class, share)` for each class that a row of positive weight has a share in. The rows
 /// of a linear regression are all of class 0.
 template <class Use>
 void for_each_class(const regression::Likelihood& likelihood, const Shard& shard, Index row,
                     const Use& use) {
-  if (frequency(shard, row) == 0) return;
+  if (row_weight(shard, row) == 0) return;
   if (likelihood.loss == regression::Loss::squared) return use(0, 1.0);
-  const Vector& classes = likelihood.classes;
-  const double first = kernels::element(shard.targets, row);
   if (!likelihood.fractional) {
-    return use(std::lower_bound(classes.begin(), classes.end() - 1, first) - classes.begin(), 1.0);
+    return use(regression::position_of(kernels::element(shard.targets, row), likelihood.classes),
+               1.0);
   }
-  for (Index k = 0; k < std::ssize(classes); ++k) {
-    const double share = shard.targets.columns > 1 ? kernels::element(shard.targets, row, k)
-                         : k == 1                  ? first
-                                                   : 1 - first;
+  for (Index k = 0; k < std::ssize(likelihood.classes); ++k) {
+    const double share = class_share(shard, row, k);
     if (share > 0) use(k, share);
   }
 }

@@ -15,7 +15,7 @@ using kernels::kBlockStride;
 // A slope holds its row's weight w, and the products of w observations hold it only once.
 void scale_to_observations(const Shard& shard, const Block& block, Index outputs) {
   for (Index row = 0; row < block.rows.count && !shard.weights.absent(); ++row) {
-    const double weight = frequency(shard, block.rows[row]);
+    const double weight = row_weight(shard, block.rows[row]);
     const double scale = weight > 0 ? 1 / std::sqrt(weight) : 0;
     for (Index k = 0; k < outputs; ++k) block.factors[k * kBlockStride + row] *= scale;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/data/column_counts.h"
+#include "engine/data/in_order.h"
 #include "engine/objectives/regression/costs.h"
 #include "engine/objectives/regression/row_loss.h"
 
@@ -46,14 +47,13 @@ class Columns final : public Coordinates {
       values_[at] = value;
     };
     const double* const centre = problem_.centres();
-    const auto kernel = [&](const Shard& shard, Span /*nothing*/) {
+    visit_in_order(problem_.data, [&](const Shard& shard) {
       kernels::for_each_entry(shard.features, shard.rows,
                               [&](Index at, Index column, double value) {
                                 add(column, shard.origin + shard.rows[at],
                                     centre != nullptr ? value - centre[column] : value);
                               });
-    };
-    std::ignore = problem_.data.reduce({0, 0, kernel}, 1);
+    });
     for (Index row = 0; row < rows_; ++row)
       add(problem_.terms.columns, row, problem_.intercept ? 1 : 0);
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/data/row_values.h"
+
 namespace ogive::regression {
 
 using kernels::kBlockStride;
@@ -38,11 +40,7 @@ kernels::LossBlock RowLoss::prepare(const Shard& shard, const kernels::Block& bl
   weighted_ = !shard.weights.absent() || !likelihood_.class_weights.empty() || padded > count;
   if (weighted_) {
     std::fill(weights_ + count, weights_ + padded, 0.0);
-    if (shard.weights.absent()) {
-      std::fill_n(weights_, count, 1.0);
-    } else {
-      kernels::gather(shard.weights, 0, block.rows, weights_);
-    }
+    gather_weights(shard, block.rows, weights_);
     if (!likelihood_.class_weights.empty()) weigh_classes(shard, block.rows);
   }
   return {.count = padded,
@@ -107,23 +105,18 @@ void RowLoss::gather_targets(const Shard& shard, kernels::RowSet rows) {
 }
 
 void RowLoss::weigh_classes(const Shard& shard, kernels::RowSet rows) {
-  const Vector& classes = likelihood_.classes;
   const Vector& class_weights = likelihood_.class_weights;
   for (Index row = 0; row < rows.count; ++row) {
     if (has_labels_) {
-      // A row of weight zero may have a label that is no class.
-      const auto found = std::lower_bound(classes.begin(), classes.end() - 1, targets_[row]);
-      weights_[row] *= class_weights[found - classes.begin()];
+      weights_[row] *= class_weights[position_of(targets_[row], likelihood_.classes)];
       continue;
     }
     // A fractional row is one row of each class, so both its weight and its shares change.
     double total = 0;
     double shares = 0;
-    for (Index column = 0; column < shard.targets.columns; ++column) {
-      const double share = kernels::element(shard.targets, rows[row], column);
-      total += shard.targets.columns > 1
-                   ? class_weights[column] * share
-                   : class_weights[1] * share + class_weights[0] * (1 - share);
+    for (Index k = 0; k < std::ssize(class_weights); ++k) {
+      const double share = class_share(shard, rows[row], k);
+      total += class_weights[k] * share;
       shares += share;
     }
     if (softmax_) total /= shares;

@@ -1,10 +1,17 @@
 // Takes a block from its scores to its loss: gathers labels, weights and offsets for the kernels.
 #pragma once
 
+#include <algorithm>
+
 #include "engine/objectives/regression/problem.h"
 #include "kernels/row_losses.h"
 
 namespace ogive::regression {
+
+/// A label that is no class, as a row of weight zero may have, gets a neighbour's position.
+inline Index position_of(double label, const Vector& classes) {
+  return std::lower_bound(classes.begin(), classes.end() - 1, label) - classes.begin();
+}
 
 /// One thread's state. What it returns has the stride `kernels::kBlockStride`, and holds until the
 /// next block.

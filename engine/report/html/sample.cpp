@@ -5,6 +5,8 @@
 #include <numeric>
 
 #include "engine/data/owned_matrix.h"
+#include "engine/data/row_values.h"
+#include "engine/models/bayes/survey.h"
 #include "engine/runtime/random.h"
 
 namespace ogive::html {
@@ -60,15 +62,16 @@ void add_records(const TrainedModel& model, const Shard& shard, ConstSpan weight
   write_predictions(model, x.view(), shard.offsets.absent() ? MatrixView() : offsets.view(), out);
   for (Index at = 0; at < shard.rows.count; ++at) {
     const Span record = Span(records).subspan(at * form.stride(), form.stride());
-    const auto label = [&](Index k) { return kernels::element(shard.targets, shard.rows[at], k); };
     record[0] = weights[at];
     for (Index axis = 0; axis < std::ssize(features); ++axis) {
       record[1 + axis] = features[axis].value_in(x.view(), at);
     }
-    for (Index k = 0; k < form.targets; ++k) record[Sample::kFirstLabel + k] = label(k);
+    for (Index k = 0; k < form.targets; ++k) {
+      record[Sample::kFirstLabel + k] = kernels::element(shard.targets, shard.rows[at], k);
+    }
     if (!model.options.fractional_labels) append(result, record);
     for (Index k = 0; k < form.outputs && model.options.fractional_labels; ++k) {
-      const double share = shard.targets.columns > 1 ? label(k) : k == 1 ? label(0) : 1 - label(0);
+      const double share = class_share(shard, shard.rows[at], k);
       record[0] = weights[at] * share;
       record[Sample::kFirstLabel] = static_cast<double>(k);
       if (share > 0) append(result, record);
@@ -114,8 +117,7 @@ void write_predictions(const TrainedModel& model, const MatrixView& x, const Mat
 
 double prediction_nanoseconds(const TrainedModel& model, double entries) {
   const BayesModel* bayes = model.predictor->bayes();
-  const bool full = bayes != nullptr && bayes->state().options.family == BayesFamily::gaussian &&
-                    bayes->state().options.covariance == Covariance::full;
+  const bool full = bayes != nullptr && bayes::has_full_covariance(bayes->state().options);
   const double each = entries * (full ? 1 + entries / 16 : 1) + 10;
   return 4 * entries + each * static_cast<double>(model.predictor->outputs());
 }

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/models/bayes/batches.h"
 #include "engine/models/bayes/estimators/posterior.h"
+#include "engine/models/bayes/training.h"
 #include "engine/models/distributions.h"
 #include "engine/runtime/peers.h"
 
