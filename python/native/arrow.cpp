@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 
 #include "engine/io/arrow_helper.h"
 #include "engine/io/shard_file.h"
@@ -15,21 +16,13 @@ namespace {
 
 namespace nb = nanobind;
 
-// Arrow's specification fixes these layouts.
+// Arrow's specification fixes this layout.
 struct ArrowArray {
   std::int64_t length, null_count, offset, n_buffers, n_children;
   const void** buffers;
   ArrowArray** children;
   ArrowArray* dictionary;
   void (*release)(ArrowArray*);
-  void* private_data;
-};
-
-struct ArrowArrayStream {
-  int (*get_schema)(ArrowArrayStream*, void*);
-  int (*get_next)(ArrowArrayStream*, ArrowArray*);
-  const char* (*get_last_error)(ArrowArrayStream*);
-  void (*release)(ArrowArrayStream*);
   void* private_data;
 };
 
@@ -63,16 +56,14 @@ class ArrowShards {
     names_ = nb::cast<std::vector<std::string>>(source.attr("names"));
     notes_ = nb::cast<Notes>(source.attr("notes"));
     file_ = nb::cast<std::string>(source.attr("name"));
-    const nb::object capsule = source.attr("batches").attr("__arrow_c_stream__")();
-    auto* given =
-        static_cast<ArrowArrayStream*>(PyCapsule_GetPointer(capsule.ptr(), "arrow_array_stream"));
-    if (given == nullptr) throw nb::python_error();
-    stream_ = *given;
-    given->release = nullptr;  // It has moved here.
+    batches_ = source.attr("batches");
   }
   ArrowShards(const ArrowShards&) = delete;
   ArrowShards& operator=(const ArrowShards&) = delete;
-  ~ArrowShards() { stream_.release(&stream_); }
+  ~ArrowShards() {
+    const nb::gil_scoped_acquire locked;
+    batches_.reset();
+  }
 
   std::size_t read(char* out, std::size_t room) {
     if (given_ == bytes_.size() && !ended_) write_next();
@@ -82,17 +73,25 @@ class ArrowShards {
   }
 
  private:
+  // With no `release` at the end of the stream.
+  ArrowArray next_batch() {
+    const nb::gil_scoped_acquire locked;
+    try {
+      const nb::object batch = nb::module_::import_("builtins").attr("next")(batches_, nb::none());
+      if (batch.is_none()) return {};
+      const nb::object capsule = batch.attr("__arrow_c_array__")()[1];
+      auto* given = static_cast<ArrowArray*>(PyCapsule_GetPointer(capsule.ptr(), "arrow_array"));
+      if (given == nullptr) throw nb::python_error();
+      return std::exchange(*given, {});
+    } catch (const nb::python_error& error) {
+      throw InputError(file_ + " cannot be read: " + nb::str(error.value()).c_str());
+    }
+  }
+
   void write_next() {
     bytes_.clear();
     given_ = 0;
-    ArrowArray batch = {};
-    if (stream_.get_next(&stream_, &batch) != 0) {
-      const char* cause = stream_.get_last_error(&stream_);
-      const std::string text = cause != nullptr ? cause : "unknown";
-      // PyArrow adds a traceback.
-      throw InputError(
-          file_ + " cannot be read: " + text.substr(0, text.find(". Detail: Python exception")));
-    }
+    ArrowArray batch = next_batch();
     ended_ = batch.release == nullptr;
     if (ended_) return static_cast<void>(writer_.finish());
     const std::unique_ptr<ArrowArray, void (*)(ArrowArray*)> releaser(&batch, batch.release);
@@ -105,7 +104,7 @@ class ArrowShards {
     writer_.add(table);
   }
 
-  ArrowArrayStream stream_ = {};
+  nb::object batches_;
   std::string file_;
   std::vector<std::string> names_;
   Notes notes_;

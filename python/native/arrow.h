@@ -1,4 +1,4 @@
-// Arrow data, through the C stream interface.
+// Arrow data, through the C data interface.
 #pragma once
 
 namespace ogive::python {

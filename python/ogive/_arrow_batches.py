@@ -1,7 +1,6 @@
 """Arrow batches in the two forms that the engine reads. Importing this needs PyArrow."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -49,19 +48,14 @@ def plain_type(kind: pa.DataType) -> pa.DataType | None:
     return None
 
 
-def plain_batches(source: pa.RecordBatchReader, used: list[int]) -> pa.RecordBatchReader:
-    """The `used` columns in their plain types, with no nulls, in one even batch at least."""
-    groups = _regrouped(source, _batch_rows(source.schema))
-    tables = (pa.Table.from_batches(group, source.schema).select(used) for group in groups)
+def plain_batches(source: pa.RecordBatchReader, used: list[int]) -> Iterator[pa.RecordBatch]:
+    """The `used` columns in their plain types, with no nulls, in one even batch at least.
 
-    def plain() -> Iterator[pa.RecordBatch]:
-        for table in chain([first], tables):
-            yield pa.record_batch(list(map(_plain, table.columns, schema.types)), schema=schema)
-
-    first = next(tables)
-    kinds = [_TEXT if _has_long_codes(one) else plain_type(one.type) for one in first.columns]
-    schema = pa.schema(zip(map(str, used), kinds, strict=True))
-    return pa.RecordBatchReader.from_batches(schema, plain())
+    A column of whole numbers is text in the batches where it has long codes.
+    """
+    for group in _regrouped(source, _batch_rows(source.schema)):
+        columns = pa.Table.from_batches(group, source.schema).select(used).columns
+        yield pa.record_batch(list(map(_plain, columns)), names=list(map(str, used)))
 
 
 def _has_long_codes(column: pa.ChunkedArray) -> bool:
@@ -90,13 +84,13 @@ def _regrouped(batches: Iterable[pa.RecordBatch], rows: int) -> Iterator[list[pa
     yield waiting
 
 
-def _plain(column: pa.ChunkedArray, wanted: pa.DataType) -> pa.Array:
+def _plain(column: pa.ChunkedArray) -> pa.Array:
     if pa.types.is_dictionary(column.type):
         kind = column.type.value_type
         kind = pa.large_string() if "string" in str(kind) else kind
         decoded = [chunk.dictionary.cast(kind).take(chunk.indices) for chunk in column.chunks]
         column = pa.chunked_array(decoded, kind)
-    if wanted == _TEXT:
+    if plain_type(column.type) == _TEXT or _has_long_codes(column):
         text = column.cast(pa.large_string()).fill_null("")
         return text.combine_chunks().dictionary_encode()
     if pa.types.is_duration(column.type):

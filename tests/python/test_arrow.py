@@ -57,6 +57,13 @@ def test_long_codes_stay_apart_and_lists_are_named():
     assert ogive.LogisticRegression().fit(x, y).score(x, y) == 1
 
 
+def test_long_codes_stay_apart_when_the_first_batch_has_none(monkeypatch):
+    monkeypatch.setattr(_arrow_batches, "_BATCH_CELLS", 32)
+    codes = [7] * 40 + [2**60, 2**60 + 1, 7]
+    x, _ = ogive.read(pa.table({"code": codes, "y": [0] * 42 + [1]}), "y", categorical="code")
+    assert sorted(np.asarray(x).sum(axis=0)) == [1, 1, 41]
+
+
 def test_a_stream_that_fails_leaves_no_file(table, tmp_path):
     def batches():
         yield from table.to_batches(50)
