@@ -59,7 +59,8 @@ void require_numbers(const Candidate& candidate, const TrainingData& data) {
 }  // namespace
 
 ModelComparison compare_models(const StoredTable& table, const TrainOptions& options,
-                               const ModelObserver& observe) {
+                               const ModelObserver& observe,
+                               const std::function<void(const Encoder&)>& check) {
   ModelComparison comparison{.folds = options.tuning.folds.value_or(5)};
   if (comparison.folds < 2) throw OptionError("--cv needs at least 2 folds");
   if (options.model.fractional_labels)
@@ -83,6 +84,7 @@ ModelComparison compare_models(const StoredTable& table, const TrainOptions& opt
         data.reset();
         data = prepare(table, chosen);
       }
+      if (first && check) check(data->encoder);
       if (first) comparison.notes = data->notes;
       if (first && classifies &&
           std::ranges::any_of(data->encoder.encoding().columns, &ColumnEncoding::has_missing)) {

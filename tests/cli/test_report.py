@@ -155,6 +155,7 @@ def test_degenerate_fits_still_give_a_sound_page(ogive, browser, options, x, y):
         ("train data.html --label y --plot y --report old.html", 2, "not a feature"),
         ("train data.html --label y --plot x,1 --report old.html", 2, "twice"),
         ("train data.html --label y --plot z --report old.html", 1, '"z"'),
+        ("compare data.html --label y --reference-class w --plot z --report old.html", 1, '"z"'),
         ("train absent.csv --report old.html", 1, "absent.csv"),
     ],
 )

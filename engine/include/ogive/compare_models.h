@@ -33,7 +33,9 @@ using ModelObserver = std::function<void(const std::string& name, const TrainedM
 
 /// Compares the classifiers, or the regressions if `options` names one. Each option goes to the
 /// models that take it, and `options.tuning.folds` defaults to 5. Throws what the first model does.
+/// `check` sees the first model's encoder before any fit.
 ModelComparison compare_models(const StoredTable& table, const TrainOptions& options,
-                               const ModelObserver& observe = {});
+                               const ModelObserver& observe = {},
+                               const std::function<void(const Encoder&)>& check = {});
 
 }  // namespace ogive

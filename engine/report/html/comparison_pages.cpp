@@ -115,7 +115,8 @@ ReportedComparison compare_models_html(const StoredTable& table, const TrainOpti
       [&](const std::string& name, const TrainedModel& model, const EncodedTable& rows, bool fold) {
         if (fold) add_fold(name, model, dataset_of(rows, executor), held_out);
         if (!first) first = survey(model, rows, options, executor, kEffort);
-      });
+      },
+      [&](const Encoder& encoder) { options.validate(encoder); });
   std::string text = page(title_of("Models compared", options),
                           {summary_section(nullptr, comparison_facts(comparison), options),
                            {"Models", html_of(comparison_section(comparison))},
