@@ -29,8 +29,20 @@ Argument data_argument(std::vector<std::string>& paths) {
                         paths);
 }
 
+Argument model_argument(std::optional<std::string>& path) {
+  return path_argument("MODEL", "A model file, from \"ogive train -o\"", path);
+}
+
 Argument json_argument(bool& json) {
   return argument_for("json", "Print one JSON object instead of text", json);
+}
+
+void add_reading_options(Command& command, ReadOptions& reading) {
+  add_options(command, "Reading (told from the content unless given)", reading);
+}
+
+Argument& find_argument(Command& command, std::string_view names) {
+  return *std::ranges::find(command.arguments, names, &Argument::names);
 }
 
 void check_data_paths(const std::vector<std::string>& data,
@@ -41,15 +53,28 @@ void check_data_paths(const std::vector<std::string>& data,
   }
 }
 
-void refuse_to_overwrite(const std::string& output, const std::vector<std::string>& inputs) {
+void refuse_to_overwrite(std::string_view option, const std::optional<std::string>& output,
+                         const std::vector<std::string>& data,
+                         const std::vector<std::optional<std::string>>& others) {
   namespace fs = std::filesystem;
   std::error_code absent;
-  if (output == "-" || !fs::is_regular_file(output, absent)) return;
-  for (const std::string& input : inputs) {
-    if (fs::equivalent(output, input == "-" ? "/dev/stdin" : input, absent)) {
+  if (!output || *output == "-" || fs::is_other(*output, absent)) return;
+  // Neither file need exist yet.
+  const auto place = [&](const std::string& path) {
+    return fs::weakly_canonical(fs::absolute(path, absent), absent);
+  };
+  const fs::path own = place(*output);
+  const auto check = [&](const std::string& other) {
+    if (other == "-"
+            ? fs::equivalent(*output, "/dev/stdin", absent)
+            : fs::equivalent(*output, other, absent) || (!own.empty() && own == place(other))) {
       throw OptionError(
-          fmt::format("-o {} would overwrite the input {}; choose another name", output, input));
+          fmt::format("{} {} would overwrite {}; choose another name", option, *output, other));
     }
+  };
+  std::ranges::for_each(data, check);
+  for (const std::optional<std::string>& other : others) {
+    if (other) check(*other);
   }
 }
 

@@ -66,11 +66,18 @@ void add_options(Command& command, const char* group, Options& options) {
 Argument path_argument(std::string names, std::string help, std::optional<std::string>& path);
 Argument paths_argument(std::string names, std::string help, std::vector<std::string>& paths);
 Argument data_argument(std::vector<std::string>& paths);
+Argument model_argument(std::optional<std::string>& path);
 Argument json_argument(bool& json);
+void add_reading_options(Command& command, ReadOptions& reading);
+
+/// The command must have it.
+Argument& find_argument(Command& command, std::string_view names);
 
 /// Throws `OptionError` if there is no data, or if standard input is named twice.
 void check_data_paths(const std::vector<std::string>& data, const std::vector<std::string>& others);
-/// Throws `OptionError` if writing `output` would destroy one of `inputs`.
-void refuse_to_overwrite(const std::string& output, const std::vector<std::string>& inputs);
+/// Throws `OptionError` if `output`, which `option` gave, is one of the command's other files.
+void refuse_to_overwrite(std::string_view option, const std::optional<std::string>& output,
+                         const std::vector<std::string>& data,
+                         const std::vector<std::optional<std::string>>& others = {});
 
 }  // namespace ogive::cli

@@ -109,9 +109,9 @@ Command compare_command() {
   arguments->report.add_to(command);
   arguments->add_to(command);
   // Here these two take lists.
-  Argument& step = *std::ranges::find(command.arguments, "--step", &Argument::names);
+  Argument& step = find_argument(command, "--step");
   step = argument_for("step", "Compare these fixed steps", arguments->steps);
-  Argument& solver = *std::ranges::find(command.arguments, "--solver", &Argument::names);
+  Argument& solver = find_argument(command, "--solver");
   step.group = solver.group;
   solver.kind = Argument::Kind::repeated;
   solver.placeholder = "NAME,...";

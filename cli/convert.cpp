@@ -39,7 +39,7 @@ Status run(ConvertArguments& arguments) {
   const std::string output = arguments.output.value_or(named_last ? arguments.data.back() : "");
   if (named_last) arguments.data.pop_back();
   check_data_paths(arguments.data, {});
-  refuse_to_overwrite(output, arguments.data);
+  refuse_to_overwrite("the output", output, arguments.data);
   OutputFile file(output);
   if (named_last && file.replaces_file()) refuse_other_file(output);
   if (file.is_standard_output() && isatty(STDOUT_FILENO) != 0) {
@@ -76,7 +76,7 @@ Command convert_command() {
                                  arguments->spelt)},
       .run = [arguments] { return run(*arguments); }};
   add_options(command, "Options", arguments->reading.runtime);
-  add_options(command, "Reading (told from the content unless given)", arguments->reading);
+  add_reading_options(command, arguments->reading);
   return command;
 }
 

@@ -1,6 +1,5 @@
 #include <ogive/report.h>
 
-#include <algorithm>
 #include <cstdio>
 
 #include "cli/arguments.h"
@@ -83,12 +82,11 @@ Command estimate_command() {
                                  arguments->trials),
                     argument_for("seed", "Seed for the draws", arguments->seed)},
       .run = [arguments] { return run(*arguments); }};
-  std::ranges::find(command.arguments, "--weight", &Argument::names)->placeholder = "COLUMN";
+  find_argument(command, "--weight").placeholder = "COLUMN";
   add_options(command, "Options", arguments->reading.runtime);
   add_options(command, "Distribution and prior (flat unless given)", options.estimate);
-  std::erase(std::ranges::find(command.arguments, "--distribution", &Argument::names)->choices,
-             "auto");
-  add_options(command, "Reading (told from the content unless given)", arguments->reading);
+  std::erase(find_argument(command, "--distribution").choices, "auto");
+  add_reading_options(command, arguments->reading);
   return command;
 }
 

@@ -20,7 +20,7 @@ Status run(const ExportArguments& arguments) {
   if (!arguments.model) throw OptionError("MODEL is missing: name a model file");
   if (!arguments.format) throw OptionError("--to is missing: pass --to onnx or --to liblinear");
   if (!arguments.output) throw OptionError("-o is missing: name a file, or - for standard output");
-  refuse_to_overwrite(*arguments.output, {*arguments.model});
+  refuse_to_overwrite("-o", arguments.output, {*arguments.model});
   const Notes notes =
       export_model(load_model(*arguments.model), *arguments.format, *arguments.output);
   std::fputs(notes_text(notes).c_str(), stderr);
@@ -36,8 +36,7 @@ Command export_command() {
           .examples =
               "  ogive export bank.json --to onnx -o bank.onnx\n"
               "  ogive export a9a.json --to liblinear -o a9a.model",
-          .arguments = {path_argument("MODEL", "A model file, from \"ogive train -o\"",
-                                      arguments->model),
+          .arguments = {model_argument(arguments->model),
                         argument_for("to", "The format to write", arguments->format),
                         path_argument("-o,--output", "Write to this file", arguments->output)},
           .run = [arguments] { return run(*arguments); }};

@@ -5,7 +5,6 @@
 
 #include <atomic>
 #include <csignal>
-#include <filesystem>
 
 #include "cli/arguments.h"
 #include "cli/progress.h"
@@ -39,18 +38,6 @@ void add_checkpoint_arguments(Command& command, TrainOptions& options) {
                    options.checkpoint_seconds);
   file.group = seconds.group = "Solver";
   command.arguments.insert(command.arguments.end(), {file, seconds});
-}
-
-void refuse_as_checkpoint(const std::optional<std::string>& output, const TrainOptions& options) {
-  if (!output || options.checkpoint.empty()) return;
-  const auto place = [](const std::string& path) {
-    std::error_code unreadable;
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, unreadable),
-                                             unreadable);
-  };
-  if (place(*output) == place(options.checkpoint)) {
-    throw OptionError(fmt::format("{} is the checkpoint; choose another name", *output));
-  }
 }
 
 Training train_until_signal(const TrainingData& data, TrainOptions options) {

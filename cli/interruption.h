@@ -9,9 +9,6 @@ namespace ogive::cli {
 
 void add_checkpoint_arguments(Command& command, TrainOptions& options);
 
-/// Throws `OptionError` if `output` is the checkpoint too.
-void refuse_as_checkpoint(const std::optional<std::string>& output, const TrainOptions& options);
-
 /// `train`, except that with a checkpoint the first signal lets it save, and then throws `Error`.
 /// A second signal ends the program at once.
 Training train_until_signal(const TrainingData& data, TrainOptions options);

@@ -5,6 +5,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <array>
 #include <utility>
 
 #include "cli/command.h"
@@ -68,6 +69,11 @@ void add(CLI::App& app, const Argument& argument) {
 }  // namespace
 
 const Command* parse(const std::vector<Command>& commands, int count, const char* const* words) {
+  if (count > 1 && std::string_view(words[1]) == "help") {
+    const std::array asking = {
+        words[0], count > 2 && std::string_view(words[2]) != "help" ? words[2] : "-h", "--help"};
+    return parse(commands, asking.size(), asking.data());
+  }
   CLI::App app("Ogive fits statistical models to tables and LIBSVM files, in parallel.", "ogive");
   app.formatter(std::make_shared<Formatter>());
   app.get_formatter()->column_width(kHelpColumn);

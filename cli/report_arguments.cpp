@@ -8,24 +8,12 @@
 namespace ogive::cli {
 namespace {
 
-namespace fs = std::filesystem;
-
 // Short enough for a title.
 std::string names_of_files(const std::vector<std::string>& paths) {
   if (paths.empty()) return "";
   const std::string first =
-      paths[0] == "-" ? "standard input" : fs::path(paths[0]).filename().string();
+      paths[0] == "-" ? "standard input" : paths[0].substr(paths[0].rfind('/') + 1);
   return paths.size() == 1 ? first : fmt::format("{} and {} more", first, paths.size() - 1);
-}
-
-// Neither need exist yet.
-bool is_same_file(const std::string& one, const std::string& other) {
-  std::error_code absent;
-  const auto whole = [&](const std::string& path) {
-    return fs::weakly_canonical(fs::absolute(path, absent), absent);
-  };
-  return fs::equivalent(one, other == "-" ? "/dev/stdin" : other, absent) ||
-         (!whole(one).empty() && whole(one) == whole(other));
 }
 
 }  // namespace
@@ -50,15 +38,8 @@ void ReportArguments::open(const std::vector<std::string>& data,
   options_.test_name = names_of_files(test);
   options_.runtime = runtime;
   options_.validate();
-  std::vector<std::optional<std::string>> all = others;
-  all.insert(all.end(), data.begin(), data.end());
-  all.insert(all.end(), test.begin(), test.end());
-  for (const std::optional<std::string>& other : all) {
-    if (other && *path_ != "-" && is_same_file(*path_, *other)) {
-      throw OptionError(
-          fmt::format("--report {} would overwrite {}; choose another name", *path_, *other));
-    }
-  }
+  refuse_to_overwrite("--report", path_, data, others);
+  refuse_to_overwrite("--report", path_, test);
   check_report_path(*path_);
   keep_on_first_rank(path_);
   if (file_.emplace(*path_).is_standard_output()) {

@@ -39,8 +39,7 @@ Command summary_command() {
           .examples =
               "  ogive summary bank.json\n"
               "  ogive summary bank.json --level 0.99 --json",
-          .arguments = {path_argument("MODEL", "A model file, from \"ogive train -o\"",
-                                      arguments->model_path),
+          .arguments = {model_argument(arguments->model_path),
                         argument_for("level", "The level of intervals, in place of the model's",
                                      arguments->level),
                         json_argument(arguments->json)},

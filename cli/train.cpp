@@ -54,9 +54,8 @@ void check_paths(TrainArguments& arguments) {
     arguments.test.pop_back();
   }
   check_data_paths(arguments.data, arguments.test);
-  refuse_to_overwrite(arguments.output.value_or("-"), arguments.data);
-  refuse_to_overwrite(arguments.output.value_or("-"), arguments.test);
-  refuse_as_checkpoint(arguments.output, arguments.options);
+  refuse_to_overwrite("-o", arguments.output, arguments.data, {arguments.options.checkpoint});
+  refuse_to_overwrite("-o", arguments.output, arguments.test);
   keep_on_first_rank(arguments.output);
 }
 

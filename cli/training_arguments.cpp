@@ -9,13 +9,6 @@
 #include "cli/world.h"
 
 namespace ogive::cli {
-namespace {
-
-Argument& find(Command& command, std::string_view names) {
-  return *std::ranges::find(command.arguments, names, &Argument::names);
-}
-
-}  // namespace
 
 void TrainingArguments::add_to(Command& command) {
   command.arguments.push_back(data_argument(data));
@@ -25,31 +18,32 @@ void TrainingArguments::add_to(Command& command) {
   add_options(command, "Solver", options.solver);
   command.arguments.push_back(path_argument("--warm-start", "Start from this model", warm_start));
   command.arguments.back().group = "Solver";
-  const char* reading_group = "Reading (told from the content unless given)";
-  add_options(command, reading_group, reading);
+  add_reading_options(command, reading);
   command.arguments.push_back(
       argument_for("date-format", "How dates are written, such as %d/%m/%Y", options.date_format));
-  command.arguments.back().group = reading_group;
+  command.arguments.back().group = find_argument(command, "--encoding").group;
 
-  find(command, "--model").choices = model_names();
-  find(command, "--model").usual = options.model.model;
-  find(command, "--weight").placeholder = "COLUMN";
+  find_argument(command, "--model").choices = model_names();
+  find_argument(command, "--model").usual = options.model.model;
+  find_argument(command, "--weight").placeholder = "COLUMN";
   // As scikit-learn spells it.
-  find(command, "--class-weight").set = [this](const std::string& text) {
+  find_argument(command, "--class-weight").set = [this](const std::string& text) {
     if (text == "balanced") {
       options.model.balance_classes = true;
     } else {
       set_option("class-weight", text, options.model.class_weights);
     }
   };
-  find(command, "--class-prior").set = [this](const std::string& text) {
+  find_argument(command, "--class-prior").set = [this](const std::string& text) {
     set_option("class-prior", text == "uniform" ? "*=1" : text, options.model.class_priors);
   };
-  find(command, "--distribution").choices = choices_of<Distribution>();
+  find_argument(command, "--distribution").choices = choices_of<Distribution>();
   const auto first_bayes = std::ranges::find(command.arguments, "--distribution", &Argument::names);
   for (auto one = first_bayes; one->group == "Model"; ++one) one->group = "Bayes classifiers";
   // Whether a comma separates labels depends on the model, which may come later.
-  find(command, "--label").set = [this](auto& text) { options.roles.labels.push_back(text); };
+  find_argument(command, "--label").set = [this](auto& text) {
+    options.roles.labels.push_back(text);
+  };
 }
 
 void TrainingArguments::settle() {

@@ -31,12 +31,10 @@ struct UseArguments {
   void add_to(Command& command) {
     command.arguments.insert(
         command.arguments.end(),
-        {path_argument("MODEL", "A model file, from \"ogive train -o\"", model_path),
-         data_argument(data),
-         argument_for("label", "Only for a model fitted on an array: the column of labels",
-                      labels)});
+        {model_argument(model_path), data_argument(data),
+         argument_for("label", "For a model fitted on an array: the column of labels", labels)});
     add_options(command, "Options", reading.runtime);
-    add_options(command, "Reading (told from the content unless given)", reading);
+    add_reading_options(command, reading);
   }
 
   // Returns the model's path.
@@ -44,6 +42,15 @@ struct UseArguments {
     if (!model_path) throw OptionError("MODEL and DATA are missing: name a model file, then data");
     check_data_paths(data, {*model_path});
     return *model_path;
+  }
+
+  // The --label that training had may be given again, and says nothing new.
+  TrainedModel load(const std::string& path) {
+    TrainedModel model = load_model(path, reading.runtime);
+    if (!model.encoder) return model;
+    const Encoding& trained = model.encoder->encoding();
+    for (const Index label : trained.labels) std::erase(labels, trained.columns[label].name);
+    return model;
   }
 
   [[nodiscard]] EncodedTable read_all(const TrainedModel& model) const {
@@ -57,18 +64,16 @@ struct UseArguments {
   }
 };
 
-Status run_predict(const UseArguments& arguments) {
+Status run_predict(UseArguments& arguments) {
   const std::string model_path = arguments.check();
-  const std::string output = arguments.output.value_or("-");
-  refuse_to_overwrite(output, arguments.data);
-  refuse_to_overwrite(output, {model_path});
+  refuse_to_overwrite("-o", arguments.output, arguments.data, {model_path});
   if (arguments.level && !arguments.interval) throw OptionError("--level needs --interval");
   const RuntimeOptions& runtime = arguments.reading.runtime;
-  OutputFile file(output);
+  OutputFile file(arguments.output.value_or("-"));
 
   Progress progress;
   progress.begin("Predicting");
-  const TrainedModel model = load_model(model_path, runtime);
+  const TrainedModel model = arguments.load(model_path);
   bool wanted = true;
   const TextSink sink = [&](std::string_view text) { return wanted = file.write(text); };
   auto write = write_csv;
@@ -97,7 +102,7 @@ Status run_evaluate(UseArguments& arguments) {
   OutputFile output("-");
   Progress progress;
   progress.begin("Evaluating");
-  const TrainedModel model = load_model(model_path, arguments.reading.runtime);
+  const TrainedModel model = arguments.load(model_path);
   Evaluation evaluation;
   if (report.wanted()) {
     const EncodedTable rows = arguments.read_all(model);

@@ -109,7 +109,7 @@ def test_a_damaged_or_foreign_file_is_refused_and_kept(ogive, churn):
         assert (ogive.folder / "saved").read_bytes() == content
     assert "plain file" in ogive.error("train", *churn, "--checkpoint", ".")
     assert "absent/saved" in ogive.error("train", *churn, "--checkpoint", "absent/saved")
-    assert "is the checkpoint" in ogive.error("train", *churn, *SAVED, "-o", "./saved", status=2)
+    assert "would overwrite" in ogive.error("train", *churn, *SAVED, "-o", "./saved", status=2)
 
 
 def test_version_1_still_resumes(ogive):

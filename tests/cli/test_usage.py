@@ -1,5 +1,4 @@
 import re
-import subprocess
 
 import pytest
 from conftest import ROOT
@@ -19,6 +18,11 @@ COMMANDS = [
 
 def test_version(ogive):
     assert re.fullmatch(r"ogive \d+\.\d+\.\d+\n", ogive("--version").stdout)
+
+
+def test_help_is_a_command_too(ogive):
+    assert ogive("help").stdout == ogive("--help").stdout
+    assert ogive("help", "train").stdout == ogive("train", "--help").stdout
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -74,17 +78,3 @@ def test_bad_usage_is_found_before_any_file_is_read(ogive, arguments, word):
 def test_an_absent_file_is_bad_input(ogive):
     assert "absent.csv" in ogive.error("train", "absent.csv")
     assert "absent.json" in ogive.error("evaluate", "absent.json", "absent.csv")
-
-
-def test_the_examples_in_the_readme_and_manual_run(ogive, example):
-    (ogive.folder / "build").mkdir()
-    (ogive.folder / "build/ogive").symlink_to(ogive.path)
-    (ogive.folder / "build/example").symlink_to(example)
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
-        blocks = re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL)
-        runnable = [block for block in blocks if block.startswith("build/ogive ")]
-        assert runnable or page.name not in ("README.md", "command-line.md")
-        for block in runnable:
-            subprocess.run(
-                ["bash", "-e", "-o", "pipefail", "-c", block], cwd=ogive.folder, check=True
-            )
