@@ -100,6 +100,11 @@ Table aligned(const Table& first, Table table) {
   }
   table.columns = std::move(columns);
   table.has_header = first.has_header;
+  // What holds for a thousand files is said of the first.
+  for (const std::string& note : first.notes) {
+    if (note.starts_with(name_of(first) + ": separated by"))
+      std::erase(table.notes, name_of(table) + note.substr(name_of(first).size()));
+  }
   return table;
 }
 
@@ -120,6 +125,7 @@ Batch aligned(const std::shared_ptr<const Table>& first, Batch batch, bool begin
 // Its text columns are those that later files are to read as text.
 std::shared_ptr<const Table> first_head(const Table& table, const Expectations& expected) {
   Table head = head_of(table);
+  head.notes = table.notes;
   const std::vector<bool> wanted = expected.text_columns(head);
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     head.columns[i].is_text =

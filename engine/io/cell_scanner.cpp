@@ -36,6 +36,7 @@ Cell CellScanner::next() {
 }
 
 bool CellScanner::skip_empty_row() {
+  if (std::string_view(at, end).starts_with(kByteOrderMark)) at += kByteOrderMark.size();
   const char* place = at;
   for (; place != end && !is_line_end(*place); ++place) {
     const bool empty_quotes = *place == '"' && end - place >= 2 && place[1] == '"' &&

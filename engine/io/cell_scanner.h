@@ -44,7 +44,8 @@ struct CellScanner {
   /// Reads a cell and what ends it. Throws `LineError` for a quote that is not closed.
   Cell next();
 
-  /// Passes over the row if it has nothing but spaces, separators and empty quotes.
+  /// Passes over the row if it has nothing but spaces, separators and empty quotes, and in any case
+  /// over the byte-order mark of a file that was joined on here.
   bool skip_empty_row();
 
  private:

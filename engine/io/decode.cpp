@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/io/chunks.h"
 #include "engine/io/input.h"
 #include "engine/table/wording.h"
 
@@ -87,7 +88,7 @@ void decode(Input& input, const std::string& encoding) {
     convert(input, marked != nullptr ? marked : encoding.c_str());
     input.fill(kHeadBytes);
   }
-  if (input.text.starts_with("\xEF\xBB\xBF")) input.text.remove_prefix(3);
+  if (input.text.starts_with(kByteOrderMark)) input.text.remove_prefix(kByteOrderMark.size());
 
   // Fixed-width exports pad with a few NULs; UTF-16 and binary formats are full of such bytes.
   const std::string_view start = head();
@@ -96,8 +97,8 @@ void decode(Input& input, const std::string& encoding) {
   });
   if (8 * controls > std::ssize(start)) {
     throw InputError(
-        fmt::format("{} is not UTF-8 text; if it is UTF-16, pass --encoding utf-16le, and "
-                    "otherwise save it as CSV",
+        fmt::format("{} is not UTF-8 text; if it is UTF-16, pass --encoding utf-16le or "
+                    "utf-16be, and otherwise save it as CSV",
                     input.name));
   }
 }

@@ -33,14 +33,13 @@ class DelimitedParser {
   void parse(const char* chunk_end, DelimitedOutput out) {
     const Index numbers = layout_.width() - layout_.texts();
     Index next_line = -1;
+    const char separator = layout_.dialect.separator;
+    const char like_header = layout_.header.c_str()[0];
     while (scanner_.at < chunk_end) {
-      const char* start = scanner_.at;
-      const char separator = layout_.dialect.separator;
-      if ((static_cast<unsigned char>(*start) <= '"' || *start == separator) &&
-          scanner_.skip_empty_row()) {
-        const bool has_cells = !is_line_end(separator) && separator != kSpaces &&
-                               std::find(start, scanner_.at, separator) != scanner_.at;
-        result_.empty_rows += has_cells ? 1 : 0;
+      const char first = *scanner_.at;
+      if ((static_cast<unsigned char>(first) <= '"' || first == separator || first == like_header ||
+           first == kByteOrderMark[0]) &&
+          skip_line()) {
         continue;
       }
       if (scanner_.line != next_line)
@@ -56,6 +55,29 @@ class DelimitedParser {
   }
 
  private:
+  // Passes over the line if it is not data.
+  bool skip_line() {
+    const char* start = scanner_.at;
+    const char separator = layout_.dialect.separator;
+    if (scanner_.skip_empty_row()) {
+      const bool has_cells = !is_line_end(separator) && separator != kSpaces &&
+                             std::find(start, scanner_.at, separator) != scanner_.at;
+      result_.skipped.empty += has_cells ? 1 : 0;
+      return true;
+    }
+    const std::string& header = layout_.header;
+    const std::string_view rest(scanner_.at, scanner_.end);
+    if (header.empty() || rest.size() < header.size() ||
+        (rest.size() > header.size() && !is_line_end(rest[header.size()])) ||
+        !rest.starts_with(header)) {
+      return false;
+    }
+    scanner_.at = after_line_end(scanner_.at + header.size(), scanner_.end);
+    scanner_.line += count_line_ends(header) + 1;
+    ++result_.skipped.headers;
+    return true;
+  }
+
   void parse_row(DelimitedOutput out) {
     const Dialect dialect = layout_.dialect;
     const Index line = scanner_.line;

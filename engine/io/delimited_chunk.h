@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "engine/io/cell_scanner.h"
@@ -18,6 +19,8 @@ enum class CellKind : std::uint8_t { whole, number, text };
 struct RowLayout {
   Dialect dialect = {};
   std::vector<CellKind> kinds = {};
+  /// If set, the header as it is written. Files that were joined end to end have it again.
+  std::string header = {};
 
   [[nodiscard]] Index width() const { return std::ssize(kinds); }
   [[nodiscard]] Index texts() const {
@@ -34,12 +37,24 @@ struct DelimitedOutput {
   Index code_stride = 0;
 };
 
+/// Lines that were passed over.
+struct SkippedLines {
+  /// Of empty cells; a line with nothing in it does not count.
+  Index empty = 0;
+  Index headers = 0;
+
+  void add(const SkippedLines& later) {
+    empty += later.empty;
+    headers += later.headers;
+  }
+};
+
 struct DelimitedChunk {
   Index rows = 0;
   /// Where the last row ends: past the chunk, if a quoted cell runs on.
   const char* end = nullptr;
   Index end_line = 0;
-  Index empty_rows = 0;
+  SkippedLines skipped = {};
   /// For each text column, in order. Codes are this chunk's own.
   std::vector<Dictionary> dictionaries = {};
   /// Columns of numbers in which there is other text. Their cells are left missing.

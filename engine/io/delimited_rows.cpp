@@ -123,7 +123,8 @@ RowsRead read_rows(const Chunk& text, Index bytes, Index chunk_bytes, RowLayout 
   table.storage = rows.storage;
   RowsRead read = {text};
   for (const DelimitedChunk& part : rows.parts) {
-    read = {{{part.end, end}, part.end_line}, read.empty_rows + part.empty_rows};
+    read.rest = {{part.end, end}, part.end_line};
+    read.skipped.add(part.skipped);
   }
   return read;
 }

@@ -12,7 +12,7 @@ namespace ogive {
 struct RowsRead {
   /// What is left of the text.
   Chunk rest = {};
-  Index empty_rows = 0;
+  SkippedLines skipped = {};
 };
 
 /// Fills the named columns of `table` with the rows that begin in the first `bytes` of `text`. A

@@ -7,6 +7,7 @@
 
 #include "engine/runtime/limits.h"
 #include "engine/table/numbers.h"
+#include "engine/table/numeric_cells.h"
 #include "engine/table/wording.h"
 
 namespace ogive {
@@ -89,6 +90,7 @@ class ChunkParser {
         if (stop == nullptr || stop == end || !ends_token(*stop)) {
           whole = false;
           stop = scan_number(colon + 1, end, '.', value);
+          if (is_out_of_range(value)) fail_range(at);
         }
         if (stop == nullptr || (stop != end && !ends_token(*stop))) fail_value(at);
         if (value != 1 && result_.all_ones) start_values(entries);
@@ -122,6 +124,11 @@ class ChunkParser {
 
   [[noreturn, gnu::noinline]] void fail_value(const char* at) const {
     fail(at, "is not index:value, with a whole index and a finite value; correct or remove it");
+  }
+
+  [[noreturn, gnu::noinline]] void fail_range(const char* at) const {
+    fail(at, fmt::format("is beyond the limit of {}; correct it, or rescale the feature",
+                         kLargestFeature));
   }
 
   [[gnu::noinline]] void start_values(Index entries) {

@@ -82,6 +82,17 @@ void cut_to_width(Index width, Table& table) {
   table.columns.resize(width);
 }
 
+void note_skipped(const SkippedLines& skipped, Table& table) {
+  if (skipped.empty > 0) {
+    table.notes.push_back(fmt::format("{}: skipped {} in which every cell is empty", name_of(table),
+                                      count_of(skipped.empty, "row")));
+  }
+  if (skipped.headers > 0) {
+    table.notes.push_back(fmt::format("{}: skipped {} of the header", name_of(table),
+                                      count_of(skipped.headers, "repeat")));
+  }
+}
+
 // In a table of words alone, a second header would pass for a row.
 void refuse_second_header(const TableShape& shape, const Table& table) {
   std::vector<double> codes;
@@ -151,7 +162,7 @@ Table DelimitedReader::read(Chunk& text, Stretch stretch) {
     drop_footer(shape_, head_.files[0], start.notes);
     text = shape_.body;
   }
-  RowLayout layout = {shape_.layout.dialect, kinds_};
+  RowLayout layout = {shape_.layout.dialect, kinds_, shape_.layout.header};
   Table table;
   const auto parse = [&] {
     table = start;
@@ -168,11 +179,9 @@ Table DelimitedReader::read(Chunk& text, Stretch stretch) {
         table.columns[i].is_text && !is_numeric(table.columns[i], layout.dialect.decimal);
     kinds_[i] = text_again ? CellKind::text : shape_.layout.kinds[i];
   }
-  empty_rows_ += read.empty_rows;
-  if (stretch.last && empty_rows_ > 0) {
-    table.notes.push_back(fmt::format("{}: skipped {} in which every cell is empty", name_of(table),
-                                      count_of(empty_rows_, "row")));
-  }
+  skipped_.add(read.skipped);
+  if (stretch.last) note_skipped(skipped_, table);
+  if (stretch.last && width_ == 0 && !reading_.share) drop_row_of_sums(table);
   if (width_ == 0) {
     const Index fewest = shape_.has_header ? 1 : std::max<Index>(1, reading_.expected.width);
     width_ = width_without_empty_tail(shape_, fewest, table);

@@ -2,6 +2,7 @@
 #include <ogive/errors.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "engine/io/arrow_helper.h"
 #include "engine/io/readers.h"
@@ -15,6 +16,14 @@ namespace {
 // A quoted cell may run this far past a batch before the batch has to be parsed again.
 constexpr Index kLookAhead = 256 << 10;
 
+// Many times as quick as `find_last_of`, which matters for a line that never ends.
+std::size_t last_line_end(std::string_view text) {
+  const void* end = memrchr(text.data(), '\n', text.size());
+  const std::size_t from = end != nullptr ? static_cast<const char*>(end) - text.data() : 0;
+  if (const void* later = memrchr(text.data() + from, '\r', text.size() - from)) end = later;
+  return end != nullptr ? static_cast<const char*>(end) - text.data() : std::string_view::npos;
+}
+
 // Text that is read from the front, in whole lines.
 struct Lines {
   Input& input;
@@ -27,7 +36,7 @@ struct Lines {
       const std::string_view text = input.text;
       if (!input.more) return {text, line};
       // A CR at the very end may yet have an LF after it.
-      const std::size_t last = text.find_last_of("\r\n", text.size() - 2);
+      const std::size_t last = last_line_end(text.substr(0, text.size() - 1));
       if (last != std::string_view::npos) {
         const Chunk whole = {{text.data(), after_line_end(&text[last], &text.back() + 1)}, line};
         if (std::ssize(whole.text) >= bytes && has_lines(whole, lines)) return whole;
@@ -100,6 +109,7 @@ void read_file(const std::string& path, const Reading& reading, const BatchVisit
     if (reading.share) share_of({}, *reading.share, {}, reading.executor);
     return read_shards(input, reading.share.value_or(Share{}), reading.executor, visit);
   }
+  refuse_other_formats(input, options);
   decode(input, options.encoding);
   const bool can_cut = !input.more;
   Lines lines = {input};

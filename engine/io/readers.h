@@ -57,8 +57,14 @@ class DelimitedReader {
   bool footer_cut_;
   /// Without the empty columns at the end of the first batch; 0 before that.
   Index width_ = 0;
-  Index empty_rows_ = 0;
+  SkippedLines skipped_;
 };
+
+/// Throws `InputError` for a workbook, JSON and the like, unless `options` say how to read it.
+void refuse_other_formats(const Input& input, const ReadOptions& options);
+
+/// Leaves out a last row that is the sum of the others, whatever it is called.
+void drop_row_of_sums(Table& table);
 
 /// Empty where the first lines could be either LIBSVM labels or a table of one column.
 std::optional<bool> looks_like_libsvm(std::string_view text);

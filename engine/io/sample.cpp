@@ -16,6 +16,10 @@ namespace ogive {
 
 Index Record::filled() const { return width() - std::count(cells.begin(), cells.end(), ""); }
 
+std::string_view Record::lead() const {
+  return *std::find_if(cells.begin(), cells.end() - 1, [](auto cell) { return !cell.empty(); });
+}
+
 Index Sample::usual_width() const {
   std::map<Index, Index> counts;
   for (const Record& record : records) ++counts[record.width()];
@@ -62,6 +66,14 @@ Sample take_sample(const Chunk& text, char separator) {
     after_empty_row = false;
   }
   return sample;
+}
+
+bool is_rule(const Record& record) {
+  // A dash or two by itself is a missing number.
+  return (record.width() > 1 || record.cells[0].size() > 2) &&
+         std::ranges::all_of(record.cells, [](std::string_view cell) {
+           return cell.find_first_not_of(cell.size() > 2 ? "-:+" : "-:") == std::string_view::npos;
+         });
 }
 
 bool is_quantity(std::string_view cell) {

@@ -24,6 +24,8 @@ struct Record {
 
   [[nodiscard]] Index width() const { return std::ssize(cells); }
   [[nodiscard]] Index filled() const;
+  /// The first cell that is not empty.
+  [[nodiscard]] std::string_view lead() const;
 };
 
 struct Sample {
@@ -37,6 +39,9 @@ struct Sample {
 };
 
 Sample take_sample(const Chunk& text, char separator);
+
+/// A line drawn with dashes, or a row of units for columns that have none.
+bool is_rule(const Record& record);
 
 /// Whether `cell` is a number or a date in any notation.
 bool is_quantity(std::string_view cell);

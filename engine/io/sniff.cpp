@@ -25,10 +25,11 @@ char chosen_separator(const std::string& name) {
   return name[0];
 }
 
-std::vector<CellKind> kinds_of(Records rows, Index width, char decimal) {
+std::vector<CellKind> kinds_of(Records rows, const Record& header, Index width, char decimal) {
   std::vector<CellKind> kinds(width, CellKind::whole);
   for (const Record& row : rows) {
-    for (Index i = 0; i < width && row.width() == width; ++i) {
+    if (row.width() != width || row.cells == header.cells) continue;
+    for (Index i = 0; i < width; ++i) {
       const std::string_view cell = row.cells[i];
       if (kinds[i] == CellKind::text || cell.empty()) continue;
       if (!plain_number(cell, decimal)) {
@@ -40,14 +41,6 @@ std::vector<CellKind> kinds_of(Records rows, Index width, char decimal) {
     }
   }
   return kinds;
-}
-
-// A rule under the header, or a row of units for columns that have none.
-bool is_row_of_dashes(const Record& row) {
-  return row.width() > 1 &&
-         std::all_of(row.cells.begin(), row.cells.end(), [](std::string_view cell) {
-           return cell.find_first_not_of("-:") == std::string_view::npos;
-         });
 }
 
 std::string describe(const TableShape& shape, FirstRow first_row) {
@@ -80,7 +73,8 @@ TableShape sniff_table(const std::string& file, const Chunk& text, bool ends,
   if (sample.error) fail_at_line(file, *sample.error);
   if (sample.records.empty()) throw InputError(fmt::format("{} is empty", file));
   Index width = sample.usual_width();
-  if (options.header != false) mend_header(sample.records, width, file, notes);
+  if (options.header != false)
+    mend_header(sample.records, width, shape.layout.dialect.separator, file, notes);
   Records rows = sample.records;
   const std::size_t titles = options.skip_lines ? 0 : count_title_rows(rows, width, expected);
   if (titles > 0) {
@@ -106,7 +100,7 @@ TableShape sniff_table(const std::string& file, const Chunk& text, bool ends,
     }
     width = first.width();
     rows = rows.subspan(1);
-    if (!rows.empty() && is_row_of_dashes(rows[0])) {
+    if (!rows.empty() && is_rule(rows[0])) {
       above = &rows.front();
       notes.push_back(fmt::format("{}: skipped line {}, which has only dashes", file, above->line));
       rows = rows.subspan(1);
@@ -124,7 +118,13 @@ TableShape sniff_table(const std::string& file, const Chunk& text, bool ends,
   while (!rows.empty() && rows.back().begin >= body.text.data() + body.text.size()) {
     rows = rows.first(rows.size() - 1);
   }
-  shape.layout.kinds = kinds_of(rows, width, shape.layout.dialect.decimal);
+  shape.layout.kinds =
+      kinds_of(rows, shape.has_header ? first : Record{}, width, shape.layout.dialect.decimal);
+  // Among words alone, a row like the first may show that it was no header.
+  if (shape.has_header && shape.layout.texts() < width) {
+    const std::string_view line(first.begin, first.end);
+    shape.layout.header = line.substr(0, line.find_last_not_of("\r\n") + 1);
+  }
   return shape;
 }
 

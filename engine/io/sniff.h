@@ -45,9 +45,10 @@ std::size_t count_title_rows(Records records, Index width, const Expectations& e
 /// R's `write.table` gives its column of row names no name, NumPy puts `#` before the names, and
 /// some exports end only the header, or only the rows, with a separator. Makes such a header
 /// `width` wide.
-void mend_header(std::vector<Record>& records, Index width, std::string_view file, Notes& notes);
+void mend_header(std::vector<Record>& records, Index width, char separator, std::string_view file,
+                 Notes& notes);
 
-/// Cuts a spreadsheet's line of totals, or the end of a code fence, from the body.
+/// Cuts totals, a count of the rows and closing remarks from the body.
 void drop_footer(TableShape& shape, std::string_view file, Notes& notes);
 
 }  // namespace ogive

@@ -23,6 +23,7 @@ struct Evidence {
 void weigh_column(Records records, Index width, Index column, Evidence& evidence) {
   const std::string_view top = records[0].cells[column];
   if (means_missing_number(top)) return;
+  Index copies = 0;
   Index numbers = 0;
   Index words = 0;
   std::unordered_set<std::string> levels;
@@ -35,12 +36,15 @@ void weigh_column(Records records, Index width, Index column, Evidence& evidence
           evidence.years_below || (is_year(plain_number(cell)) && is_year(plain_number(top)));
       evidence.fractions_below =
           evidence.fractions_below || cell.find_first_of(".,") != std::string_view::npos;
+    } else if (cell == top && record.cells == records[0].cells) {
+      ++copies;
     } else {
       ++words;
       levels.insert(folded(cell));
     }
   }
-  if (levels.contains(folded(top))) {
+  // Over numbers, a word that recurs with its whole row is the header of files that were joined.
+  if (levels.contains(folded(top)) || (copies > 0 && numbers <= words)) {
     ++evidence.recurring;
   } else if (numbers > words && is_quantity(top)) {
     ++evidence.numbers_over_numbers;

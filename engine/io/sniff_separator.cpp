@@ -53,7 +53,7 @@ char sniff_separator(const Chunk& text, const Expectations& expected) {
   }
   char best = kNoSeparator;
   double best_score = -1;
-  for (const char separator : {'\t', ';', '|', ',', kSpaces}) {
+  for (const char separator : {'\x01', '\t', ';', '|', ',', kSpaces}) {
     if (head.find(separator) == std::string_view::npos) continue;
     const double value = score(take_sample(text, separator), separator, expected);
     if (value > best_score) {

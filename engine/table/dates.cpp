@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "engine/table/numbers.h"
+#include "engine/table/unicode.h"
 
 namespace ogive {
 namespace {
@@ -23,17 +24,18 @@ const char* scan(const char* text, const char* format, std::tm& time) {
 
 // Reads what may follow a date, such as `T09:30:00.5+01:00` or ` 9:30 PM`.
 bool scan_time(const char* text, std::tm& time, double& fraction) {
-  if (*text == 'T') ++text;
+  if (*text == 'T' || *text == ',') ++text;
   for (const char* format : {" %I:%M:%S %p", " %I:%M %p", " %H:%M:%S", " %H:%M"}) {
     std::tm attempt = time;
     const char* rest = scan(text, format, attempt);
     if (rest == nullptr) continue;
-    if (*rest == '.') rest = scan_number(rest, rest + std::string_view(rest).size(), '.', fraction);
-    if (rest != nullptr && *rest != '\0' && std::string_view(rest) != " UTC") {
-      rest = scan(rest, " %z", attempt);
+    if (*rest == '.' || *rest == ',') {
+      rest = scan_number(rest, rest + std::string_view(rest).size(), *rest, fraction);
     }
+    const auto in_utc = [&] { return rest != nullptr && is_one_of(rest, {"", " UTC", " GMT"}); };
+    if (rest != nullptr && !in_utc()) rest = scan(rest, " %z", attempt);
     time = attempt;
-    return rest != nullptr && (*rest == '\0' || std::string_view(rest) == " UTC");
+    return in_utc();
   }
   return false;
 }
@@ -42,9 +44,13 @@ bool scan_time(const char* text, std::tm& time, double& fraction) {
 
 std::span<const char* const> date_formats() {
   static constexpr std::array kFormats = {
-      "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d/%m/%Y", "%m/%d/%Y",  "%d.%m.%Y", "%d-%m-%Y",
-      "%m-%d-%Y", "%d/%m/%y", "%m/%d/%y", "%d %b %Y", "%b %d, %Y", "%b %d %Y", "%d-%b-%Y",
-      "%d-%b-%y", "%d-%m-%y", "%m-%d-%y", "%y-%m-%d", "%d.%m.%y",  "%Y-%m",    "%b %Y"};
+      "%Y-%m-%d",        "%Y/%m/%d",      "%Y.%m.%d",     "%d/%m/%Y",      "%m/%d/%Y",
+      "%d.%m.%Y",        "%d-%m-%Y",      "%m-%d-%Y",     "%d/%m/%y",      "%m/%d/%y",
+      "%d %b %Y",        "%b %d, %Y",     "%b %d %Y",     "%d-%b-%Y",      "%d-%b-%y",
+      "%d-%m-%y",        "%m-%d-%y",      "%y-%m-%d",     "%d.%m.%y",      "%Y-%m",
+      "%b %Y",           "%m/%Y",         "%b-%Y",        "%b-%y",         "%d/%b/%Y",
+      "%Y-%b-%d",        "%b. %d, %Y",    "%a, %d %b %Y", "%a, %b %d, %Y", "%a %b %d %T %Y",
+      "%Y%m%dT%H%M%S%z", "%Y%m%dT%H%M%S", "%Y年%m月%d日"};
   return kFormats;
 }
 

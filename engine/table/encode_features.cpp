@@ -60,7 +60,7 @@ bool borrow(EncodingJob& job, const std::vector<Feature>& features, std::vector<
   for (const Feature& feature : features) cells.push_back(&feature.cells);
   for (const NumberSummary& summary : summarize(cells, job.rows, {}, job.executor)) {
     if (summary.missing > 0 && job.state.encoding.form != Form::codes) return false;
-    gaps.push_back({.missing = summary.missing, .infinite = summary.infinite ? 1 : 0});
+    gaps.push_back({.missing = summary.missing, .out_of_range = summary.out_of_range ? 1 : 0});
   }
   job.result.x = *view;
   return true;
@@ -108,8 +108,9 @@ void encode_features(EncodingJob& job) {
     job.result.x = job.storage.x.view();
   }
   for (std::size_t i = 0; i < features.size(); ++i) {
-    if (gaps[i].infinite > 0)
-      fail_at_infinity(job.table, job.matches[features[i].block.source], job.rows);
+    if (gaps[i].out_of_range > 0)
+      fail_out_of_range(job.table, job.matches[features[i].block.source], features[i].cells,
+                        job.rows);
   }
   job.tally.merge({.gaps = std::move(gaps)});
 }

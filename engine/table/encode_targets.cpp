@@ -13,7 +13,7 @@
 namespace ogive {
 namespace {
 
-// Copies `columns` of the table side by side. All their cells must be finite.
+// Copies `columns` of the table side by side. All their cells must be present and in range.
 MatrixView gather(const EncodingJob& job, const std::vector<Index>& columns,
                   const std::vector<Cells>& cells, OwnedMatrix& matrix,
                   std::string_view noun = "number") {
@@ -25,11 +25,12 @@ MatrixView gather(const EncodingJob& job, const std::vector<Index>& columns,
         for (Index k = 0; k < width; ++k) {
           cells[k].read(job.rows, first, count, block.data());
           for (Index i = 0; i < count; ++i) {
-            if (!std::isfinite(block[i])) {
-              fail_at(
-                  job.table, job.rows.source(first + i), columns[k],
-                  fmt::format("the {} is {}", noun, std::isnan(block[i]) ? "missing" : "infinite"));
+            if (std::isnan(block[i])) {
+              fail_at(job.table, job.rows.source(first + i), columns[k],
+                      fmt::format("the {} is missing", noun));
             }
+            if (is_out_of_range(block[i]))
+              fail_out_of_range(job.table, columns[k], cells[k], job.rows);
             values[(first + i) * width + k] = block[i];
           }
         }

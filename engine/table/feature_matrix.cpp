@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/table/numbers.h"
+#include "engine/table/numeric_cells.h"
 
 namespace ogive {
 namespace {
@@ -26,7 +27,7 @@ void emit(const Feature& feature, Form form, ConstSpan cells, Gaps& gaps, const 
       }
       if (form != Form::codes && feature.trained->has_missing) put(row, last, 1.0);
     } else if (is_number) {
-      if (std::isinf(value)) ++gaps.infinite;
+      if (is_out_of_range(value)) ++gaps.out_of_range;
       put(row, block.first, value);
     } else if (feature.words) {
       for (const WordCount word : feature.words->of_text(static_cast<Index>(value))) {

@@ -23,13 +23,13 @@ struct Feature {
 struct Gaps {
   Index missing = 0;
   Index unseen = 0;
-  Index infinite = 0;
+  Index out_of_range = 0;
 
-  void fields(auto& visit) { visit(missing, unseen, infinite); }
+  void fields(auto& visit) { visit(missing, unseen, out_of_range); }
   void merge(const Gaps& later) {
     missing += later.missing;
     unseen += later.unseen;
-    infinite += later.infinite;
+    out_of_range += later.out_of_range;
   }
 };
 

@@ -4,6 +4,7 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
+#include <array>
 #include <string>
 
 #include "engine/table/numbers.h"
@@ -12,9 +13,32 @@
 namespace ogive {
 namespace {
 
+// Only the commonest, since many of ISO 4217's codes are words too, such as ALL and TOP.
+constexpr auto kCurrencyNames = std::to_array<std::string_view>(
+    {"USD", "EUR", "GBP", "JPY", "CNY", "CHF", "CAD", "AUD", "NZD", "INR", "BRL", "MXN", "SEK",
+     "NOK", "DKK", "PLN", "CZK", "HUF", "ZAR", "HKD", "SGD", "KRW", "US$", "CA$", "AU$", "NZ$",
+     "HK$", "R$",  "A$",  "C$",  "kr.", "kr",  "Rs.", "Rs",  "Rp",  "zł",  "Kč",  "円",  "元"});
+
+// Puts a plain sign in the place of a currency's name, and returns a unit that stands for the name.
+char32_t replace_currency_name(std::string& text) {
+  constexpr char32_t kPastUnicode = 0x110000;
+  for (const std::string_view& name : kCurrencyNames) {
+    const std::size_t at = text.find(name);
+    if (at == std::string::npos) continue;
+    // CAD101 is a course.
+    const std::size_t after = at + name.size();
+    if (after < text.size() && is_digit(text[after]) && name.back() >= 'A' && name.back() <= 'Z')
+      return 0;
+    text.replace(at, name.size(), "$");
+    return kPastUnicode + static_cast<char32_t>(&name - kCurrencyNames.data());
+  }
+  return 0;
+}
+
 // Takes out the unit and makes the rest ASCII. Empty if `text` cannot be a number.
 std::string without_unit(std::string_view text, char32_t& unit) {
   constexpr UChar32 kMinusSign = 0x2212;
+  constexpr UChar32 kEnDash = 0x2013;
   constexpr UChar32 kCurlyApostrophe = 0x2019;
   const icu::UnicodeString wide = icu::UnicodeString::fromUTF8(folded(text));
   std::string rest;
@@ -25,11 +49,11 @@ std::string without_unit(std::string_view text, char32_t& unit) {
           i + 1 == wide.length() || std::none_of(rest.begin(), rest.end(), is_digit);
       if (unit != 0 || !at_an_end) return {};
       unit = static_cast<char32_t>(c);
-    } else if (c == kMinusSign || c == kCurlyApostrophe) {
-      rest += c == kMinusSign ? '-' : '\'';
+    } else if (c == kMinusSign || c == kEnDash || c == kCurlyApostrophe) {
+      rest += c == kCurlyApostrophe ? '\'' : '-';
     } else if (c >= 0x80) {
       return {};
-    } else {
+    } else if (c != ' ' || rest != "-") {
       rest += static_cast<char>(c);
     }
   }
@@ -59,13 +83,17 @@ std::optional<FormattedNumber> formatted_number(std::string_view text, char deci
   constexpr std::size_t kLongest = 64;
   if (text.ends_with(',')) return std::nullopt;
   if (const auto value = plain_number(text, decimal)) return FormattedNumber{*value};
-  const bool has_letter = std::any_of(text.begin(), text.end(), [](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-  });
-  if (has_letter || text.size() > kLongest) return std::nullopt;
+  const bool is_word = is_ascii(text) && std::ranges::none_of(text, is_digit);
+  if (text.size() > kLongest || (is_word && !text.ends_with('-'))) return std::nullopt;
+  std::string rest(text);
+  const char32_t named_unit = replace_currency_name(rest);
+  if (std::ranges::any_of(rest, is_letter)) return std::nullopt;
 
   FormattedNumber number;
-  std::string rest = without_unit(text, number.unit);
+  rest = without_unit(rest, number.unit);
+  if (named_unit != 0) number.unit = named_unit;
+  // Accountants write 0 as a dash.
+  if (rest == "-" && number.unit != 0) return number;
   if (rest.starts_with('(') && rest.ends_with(')')) {
     rest.front() = '-';
     rest.pop_back();

@@ -1,4 +1,4 @@
-// Numbers as a spreadsheet shows them: 12%, 1,234.50, $5, (300).
+// Numbers as a spreadsheet shows them: 12%, 1,234.50, $5, 5 EUR, (300).
 #pragma once
 
 #include <optional>
@@ -9,7 +9,7 @@ namespace ogive {
 struct FormattedNumber {
   /// A percentage is divided by 100.
   double value = 0;
-  /// '%', a currency sign, or 0.
+  /// '%', a currency's sign or a number for its name, or 0.
   char32_t unit = 0;
 };
 

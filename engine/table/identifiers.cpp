@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <initializer_list>
 
 #include "engine/runtime/random.h"
 #include "engine/table/levels.h"
@@ -21,22 +20,24 @@ constexpr std::size_t kFirstKeys = 1000;
 // Up to this many distinct keys are counted exactly, and more to within about 1%.
 constexpr std::size_t kHashes = 1 << 16;
 
-bool is_one_of(std::string_view key, std::initializer_list<std::string_view> keys) {
-  return std::find(keys.begin(), keys.end(), key) != keys.end();
+// How pandas and R name a column of row numbers that had no name, even after several saves.
+bool named_as_index(const Table& table, Index column) {
+  const std::string& name = table.columns[column].name;
+  return table.has_header &&
+         (name.starts_with("Unnamed: 0") || (column == 0 && is_one_of(name, {"", "1", "...1"})));
 }
 
 // `PassengerId`, `user_id`, `rownames` or an unnamed first column, but not `paid` or `ACID`.
 bool named_as_identifier(const Table& table, Index column) {
   if (!table.has_header) return false;
+  if (named_as_index(table, column)) return true;
   const std::string& name = table.columns[column].name;
   const std::string key = name_key(name);
   if (is_one_of(key, {"id", "uid", "uuid", "guid", "rownames", "rowname", "rowid", "rownumber",
                       "rownum", "unnamed0", "userid", "customerid"})) {
     return true;
   }
-  if (column == 0 && (name.empty() || name == "1" || is_one_of(key, {"index", "idx", "row"}))) {
-    return true;
-  }
+  if (column == 0 && is_one_of(key, {"index", "idx", "row"})) return true;
   const std::string lower = folded(name);
   if (lower.starts_with("id_") || lower.starts_with("id ")) return true;
   if (name.size() < 3 || !lower.ends_with("id")) return false;
@@ -127,7 +128,9 @@ Oddity KeyEvidence::judge(const Table& head, Index column, bool only_feature) {
   const double distinct = distinct_share();
   bool identifier = false;
   if (named_as_identifier(head, column)) {
-    identifier = distinct > 0.9;
+    // Frames that were joined end to end each count from the start.
+    identifier = distinct > 0.9 ||
+                 (may_be_keys_ && named_as_index(head, column) && mostly_rise(first_keys_));
   } else if (!only_feature && rows_ >= kConvincingRows) {
     const bool never_repeats = distinct >= (hashes_.size() < kHashes ? 1 : 0.98);
     identifier = (counts_up_ && (first_ == 0 || first_ == 1) && !named_as_quantity(head, column)) ||

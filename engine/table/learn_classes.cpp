@@ -84,8 +84,8 @@ void check_numeric_label(const TrainingRows& training, const CountedLevels& labe
                            ? read
                            : read_levels(cells.levels, Notations::numbers, piece.decimal_mark, {}),
                        true);
-      } else if (Cells(cells).find(own, [](double value) { return std::isinf(value); })) {
-        fail_at_infinity(piece, column, own);
+      } else if (Cells(cells).find(own, is_out_of_range)) {
+        fail_out_of_range(piece, column, Cells(cells), own);
       }
     });
   }

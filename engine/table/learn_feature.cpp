@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "engine/table/levels.h"
+#include "engine/table/lookalikes.h"
 #include "engine/table/numbers.h"
 #include "engine/table/unicode.h"
 #include "engine/table/wording.h"
@@ -29,6 +30,8 @@ Mixture mixture_of(const Column& column, const LevelValues& read, const CountedL
   for (Index i = 0; i < std::ssize(counts); ++i) {
     if (counts[i] == 0 || std::isnan(read.values[i])) continue;
     const bool word = read.values[i] == kUnreadable;
+    // However many there are, they do not make the column a category.
+    if (word && is_failed_number(column.levels[i])) continue;
     (word ? mixture.word_rows : mixture.number_rows) += counts[i] * counted.thinning;
     (word ? mixture.word_levels : mixture.number_levels) += counted.thinning;
     if (!word && !mixture.formatted && !plain_number(trimmed(column.levels[i]), decimal)) {
@@ -99,9 +102,11 @@ void learn_from_text(const TrainingRows& training, Index column, CountedLevels c
   }
   if (training.roles.roles[column] == Role::automatic)
     feature.oddity = judge_text(head, column, counted);
+  const std::optional<std::string> lookalike = lookalike_note(text, read);
+  if (lookalike) feature.notes.push_back(*lookalike);
   if (feature.oddity != Oddity::none) return;
   make_category(training, column, counted, Merging::final_point, feature);
-  if (mixture.number_rows > 0) {
+  if (mixture.number_rows > 0 && !lookalike) {
     const Index word =
         std::find(read.values.begin(), read.values.end(), kUnreadable) - read.values.begin();
     feature.notes.push_back(

@@ -82,7 +82,7 @@ std::vector<Found> find_all(const TrainingRows& training, const std::vector<Inde
     if (const auto weight = training.roles.weight) weights = numeric_cells(piece, *weight, rows);
     const auto summaries = summarize(numbers, rows, weights, training.executor);
     for (std::size_t at = 0; at < columns.size(); ++at) {
-      if (summaries[at].infinite) fail_at_infinity(piece, columns[at], rows);
+      if (summaries[at].out_of_range) fail_out_of_range(piece, columns[at], *numbers[at], rows);
       found[at].summary.merge(summaries[at]);
     }
   });

@@ -22,7 +22,9 @@ const LevelIndex::OtherSpellings& LevelIndex::other_spellings() const {
   OtherSpellings& others = *others_;
   std::call_once(others.built, [&] {
     double position = 0;
-    for (const std::string& level : *levels_) {
+    for (const std::string& spelling : *levels_) {
+      // Classes that came from an array are as they were given.
+      const std::string level = canonical(spelling);
       const auto code = others.loose.add_copy(loose_key(level, merging_));
       if (code == std::ssize(others.loose_positions)) {
         others.loose_positions.push_back(position);

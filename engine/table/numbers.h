@@ -16,6 +16,7 @@ namespace ogive {
 constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
 /// Reads a finite number from the front of a non-empty range. Returns where it ends, or null.
 inline const char* scan_number(const char* begin, const char* end, char decimal, double& value) {

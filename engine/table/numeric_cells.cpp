@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "engine/table/formatted_number.h"
 #include "engine/table/unicode.h"
 #include "engine/table/wording.h"
 
@@ -28,7 +29,7 @@ void add_with_gaps(const Block& values, const Block& weights, Index count, Numbe
     if (std::isnan(values[i])) {
       ++summary.missing;
     } else {
-      summary.infinite = summary.infinite || std::isinf(values[i]);
+      summary.out_of_range = summary.out_of_range || is_out_of_range(values[i]);
       summary.weight += weights[i];
       summary.weighted_sum += weights[i] * values[i];
     }
@@ -49,9 +50,12 @@ void check_readable(const Table& table, Index column, const Rows& rows, const Le
   };
   const bool any = std::count(read.values.begin(), read.values.end(), kUnreadable) > 0;
   if (const auto row = any ? Cells(source).find(rows, unreadable) : std::nullopt) {
-    std::string problem = fmt::format(
-        "{} is not a {}; correct it", in_quotes(trimmed(source.levels[level])),
-        read.date_format.empty() ? "number" : "date like the others (" + read.date_format + ")");
+    const std::string_view cell = trimmed(source.levels[level]);
+    const std::string wanted =
+        !read.date_format.empty()              ? "date like the others (" + read.date_format + ")"
+        : formatted_number(cell, read.decimal) ? "number in the unit of the others"
+                                               : "number";
+    std::string problem = fmt::format("{} is not a {}; correct it", in_quotes(cell), wanted);
     if (may_be_category) problem += ", or pass --categorical " + argument;
     if (*row == 0 && !table.has_header && !table.feature_indices) {
       problem += "; if this line names the columns, pass --header";
@@ -86,9 +90,14 @@ Cells numeric_cells(const Table& table, Index column, const Rows& rows,
   return {source, std::move(read.values)};
 }
 
-void fail_at_infinity(const Table& table, Index column, const Rows& rows) {
-  const auto row = Cells(table.columns[column]).find(rows, [](double x) { return std::isinf(x); });
-  fail_at(table, row.value_or(0), column, "the number is infinite; correct it, or leave it empty");
+void fail_out_of_range(const Table& table, Index column, const Cells& cells, const Rows& rows) {
+  double value = 0;
+  const auto row = cells.find(rows, [&](double cell) { return is_out_of_range(value = cell); });
+  fail_at(table, row.value_or(0), column,
+          std::isinf(value)
+              ? "the number is infinite; correct it, or leave it empty"
+              : fmt::format("{} is beyond the limit of {}; correct it, or rescale the column",
+                            value, kLargestFeature));
 }
 
 std::vector<NumberSummary> summarize(const std::vector<const Cells*>& columns, const Rows& rows,
@@ -108,7 +117,7 @@ std::vector<NumberSummary> summarize(const std::vector<const Cells*>& columns, c
       columns[column]->read(rows, first, count, values.data());
       NumberSummary& summary = partial[part * width + column];
       const double sum = sum_of_products(values, row_weights, count);
-      if (std::isfinite(sum)) {
+      if (std::abs(sum) <= kLargestFeature) {
         summary.weight += weight;
         summary.weighted_sum += sum;
       } else {

@@ -51,6 +51,10 @@ TrainingRows::TrainingRows(const Pieces& pieces, const Roles& given, const Encod
       survey_(survey(pieces, hash_bits, peers)),
       roles(resolve_roles(head(), given)),
       classifies_(given.task == Task::classification) {
+  if (!how.date_format.empty() && how.date_format.find('%') == std::string::npos) {
+    throw OptionError(fmt::format("--date-format takes a strptime pattern such as %d/%m/%Y, not {}",
+                                  in_quotes(how.date_format)));
+  }
   if (given.task != Task::unlabelled && roles.labels.empty()) {
     throw InputError(fmt::format("{}: say which column to predict with --label; {}",
                                  name_of(head()), list_columns(head())));

@@ -6,6 +6,7 @@
 #include <unicode/normalizer2.h>
 #include <unicode/ustring.h>
 
+#include <algorithm>
 #include <cstdint>
 
 namespace ogive {
@@ -71,6 +72,10 @@ std::string name_key(std::string_view name) {
     return static_cast<unsigned char>(c) < 0x80 && (c < 'a' || c > 'z') && (c < '0' || c > '9');
   });
   return key.empty() ? std::string(name) : key;
+}
+
+bool is_one_of(std::string_view key, std::initializer_list<std::string_view> keys) {
+  return std::ranges::find(keys, key) != keys.end();
 }
 
 }  // namespace ogive

@@ -1,6 +1,7 @@
 // The forms in which UTF-8 text is compared.
 #pragma once
 
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -20,5 +21,7 @@ std::string folded(std::string_view text);
 
 /// Folded, without ASCII spaces and punctuation, so that `Body Mass (g)` finds `body_mass_g`.
 std::string name_key(std::string_view name);
+
+bool is_one_of(std::string_view key, std::initializer_list<std::string_view> keys);
 
 }  // namespace ogive

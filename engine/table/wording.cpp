@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "engine/table/numbers.h"
+
 namespace ogive {
 
 std::string in_quotes(std::string_view text) {
@@ -38,6 +40,10 @@ std::string name_of(const Table& table) {
 
 std::string list_columns(const Table& table) {
   if (table.feature_indices) return "in LIBSVM data only the label, column 1, can be named";
+  if (table.columns.size() == 1 && !table.files.empty()) {
+    return fmt::format("its one column is {}; if it has more, pass --separator",
+                       in_quotes(table.columns[0].name));
+  }
   if (!table.has_header) {
     return fmt::format("with no header, its columns are 1 to {}", table.columns.size());
   }
@@ -50,8 +56,7 @@ std::string list_columns(const Table& table) {
 std::string as_argument(const Table& table, Index column) {
   const std::string& name = table.columns[column].name;
   const bool plain = !name.empty() && std::all_of(name.begin(), name.end(), [](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
-           c == '.';
+    return is_letter(c) || is_digit(c) || c == '_' || c == '.';
   });
   return plain ? name : std::to_string(column + 1);
 }

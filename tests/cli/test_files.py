@@ -54,6 +54,7 @@ def test_several_files_and_standard_input(ogive, clean):
     first = ogive.write("first.csv", "".join([header, *lines[:2]]))
     result = ogive.json("train", first, "-", "--label", "y", input="".join([header, *lines[2:]]))
     assert result["coefficients"] == clean["coefficients"]
+    assert [note.split(":")[0] for note in result["notes"] if "separated" in note] == [first]
 
 
 def test_test_files_never_join_the_training_data(ogive, clean):
@@ -70,6 +71,17 @@ def test_prediction_matches_columns_by_name(ogive):
     other = ogive.table(area=areas, extra=sizes[::-1], size=sizes)
     assert ogive.predict("m.json", other) == ogive.predict("m.json", "clean.csv")
     assert '"size"' in ogive.error("predict", "m.json", ogive.table(area=areas, y=areas))
+
+
+@pytest.mark.usefixtures("clean")
+def test_the_trained_label_may_be_named_again(ogive):
+    command = ("evaluate", "m.json", "clean.csv")
+    assert ogive.json(*command, "--label", "y") == ogive.json(*command)
+    assert "--label" in ogive.error(*command, "--label", "area", status=2)
+
+
+def test_a_date_format_is_a_pattern(ogive, churn):
+    assert "%d/%m/%Y" in ogive.error("train", *churn, "--date-format", "DD/MM/YYYY", status=2)
 
 
 @pytest.mark.usefixtures("clean")

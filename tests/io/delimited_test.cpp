@@ -130,7 +130,7 @@ TEST(Delimited, CountsRowsOfEmptyCells) {
 
 TEST(Delimited, ASecondHeaderIsNotARow) {
   EXPECT_THAT(refusal("c,y\nu,p\nv,q\nc,y\nu,q\n"), HasSubstr(":4: the header comes again"));
-  EXPECT_THAT(refusal("x,y\na,1\n\nx,y\nb,0\nb,1\n"), HasSubstr(":4: the header comes again"));
+  EXPECT_EQ(train("x,y\na,1\n\nx,y\nb,0\nb,1\n").y(), (std::vector<double>{1, 0, 1}));
 }
 
 TEST(Delimited, AWordAmongNumbersIsAnErrorWhereverItIs) {

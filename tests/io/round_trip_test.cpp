@@ -117,6 +117,22 @@ TEST(RoundTrip, Tables) {
   }
 }
 
+TEST(RoundTrip, EverySizeOfChunkGivesTheSameRows) {
+  // The header comes again after a byte-order mark, and as text inside a cell.
+  const std::string text =
+      "x,c\r\n1,\"é\r\nx,c\r\n2,日本\"\r\n\uFEFFx,c\r\n3,😀\r\n\r\n4,\"\r\n\"\"\r\n,\"\r\nx,c\r\n5,"
+      "é";
+  const TemporaryFile file(text);
+  for (Index bytes = 1; bytes <= std::ssize(text); ++bytes) {
+    SCOPED_TRACE(bytes);
+    const Table table = read_table({file.path()}, label("c"), {.chunk_bytes = bytes});
+    ASSERT_EQ(cells_of(table.columns[0]), (Strings{"1", "3", "4", "5"}));
+    ASSERT_EQ(cells_of(table.columns[1]), (Strings{"é\r\nx,c\r\n2,日本", "😀", "\r\n\"\r\n,", "é"}));
+    ASSERT_EQ(table.locate(3), file.path() + ":12");
+    ASSERT_THAT(joined(table.notes), ::testing::HasSubstr("2 repeats of the header"));
+  }
+}
+
 TEST(RoundTrip, Libsvm) {
   constexpr int kColumns = 12;
   for (int seed = 0; seed < 300; ++seed) {

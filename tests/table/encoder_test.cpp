@@ -107,6 +107,13 @@ TEST(Encoder, NumericLabelsAndLevelsMatchByValue) {
       HasSubstr(R"(:3: column "y": training never saw the label "0"; its classes are "-1", "+1")"));
 }
 
+TEST(Encoder, ClassesFromAnArrayMatchWithoutTheirSpaces) {
+  Encoding encoding = train(kTable).encoder.encoding();
+  encoding.classes = {" no", " yes"};
+  const Table table = read_table({TemporaryFile(kTable).path()}, encoding);
+  EXPECT_EQ(rows_of(Encoder(encoding).encode(table, Labels::required).y), (Matrix{{0}, {1}, {1}}));
+}
+
 TEST(Encoder, BorrowsADataFramesNumbers) {
   std::vector<float> block = {1, 2, 3, 4, 5, 6};
   const std::vector<std::int64_t> y = {7, 3, 7};
