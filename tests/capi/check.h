@@ -26,5 +26,6 @@ OgiveModel* trained(const OgiveData* data, const char* options);
 
 void test_arguments(void);
 void test_estimates(void);
+void test_faults(void);
 void test_fits(void);
 void test_tables(void);

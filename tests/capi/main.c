@@ -52,5 +52,6 @@ int main(void) {
   test_tables();
   test_estimates();
   test_arguments();
+  test_faults();
   return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
