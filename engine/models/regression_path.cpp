@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "engine/models/fewer_rows.h"
+#include "engine/runtime/memory_room.h"
 #include "engine/runtime/peers.h"
 
 namespace ogive {
@@ -74,6 +75,9 @@ Path<Model> path_of(const MatrixView& x, const MatrixView& y, const FitOptions& 
   const RegressionSetup setup(kind_of<Model>(), data, options, solver, GaussianPrior{});
   Path<Model> result{c_values_of(setup, path), {}};
   std::vector<RegressionFit> fits(result.c_values.size());
+  const auto weights = static_cast<double>(setup.problem().terms.size());
+  require_memory(static_cast<double>(fits.size()) * weights * sizeof(double),
+                 fmt::format("a path of {} fits", fits.size()), "use fewer values of C");
   follow_path(setup, data, result.c_values, [&](Index at, RegressionFit fit) {
     fits[at] = {{}, std::move(fit.coefficients), std::move(fit.summary)};
   });

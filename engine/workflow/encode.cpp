@@ -11,6 +11,7 @@
 #include "engine/table/encode_pieces.h"
 #include "engine/table/wording.h"
 #include "engine/workflow/bad_values.h"
+#include "engine/workflow/explanation.h"
 #include "engine/workflow/family.h"
 #include "engine/workflow/slices.h"
 #include "kernels/rows.h"
@@ -80,12 +81,6 @@ void refuse_missing_cells(const TrainedModel& model, const Table& table, const E
             encoder.blocks()[column].source,
             "the number is missing, and a model that was fitted on an array has no mean for it");
   });
-}
-
-void note_unfinished(const TrainedModel& model, Notes& notes) {
-  if (!model.summary || model.summary->converged()) return;
-  notes.push_back(
-      fmt::format("the model's fit did not converge ({})", name_of(model.summary->stop)));
 }
 
 }  // namespace

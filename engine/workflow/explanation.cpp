@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <ogive/errors.h>
-#include <ogive/predict.h>
 
 #include <algorithm>
 
@@ -87,6 +86,12 @@ std::string column_of_term(const TrainedModel& model, Index term) {
   return model.encoder->encoding().columns[block->source].name;
 }
 
+void note_unfinished(const TrainedModel& model, Notes& notes) {
+  if (!model.summary || model.summary->converged()) return;
+  notes.push_back(
+      fmt::format("the model's fit did not converge ({})", name_of(model.summary->stop)));
+}
+
 Notes diagnosis_notes(const TrainedModel& model) {
   if (!model.summary || !model.summary->diagnosis) return {};
   const Diagnosis& found = *model.summary->diagnosis;
@@ -118,22 +123,6 @@ void name_separating_columns(TrainedModel& model) {
   if (found.separating.empty()) return;
   const Names names = names_of_terms(model, model.term_names(), found.separating);
   model.summary->reason = inference::separation_reason(found, quoted_list(names), names.size() > 1);
-}
-
-void add_intervals(Predictions& predictions, const TrainedModel& model, const EncodedTable& rows,
-                   const IntervalOptions& interval, const RuntimeOptions& runtime) {
-  const Index count = rows.x.rows;
-  const Index outputs = model.predictor->outputs();
-  // Beside the limits, this keeps the values alive.
-  const auto storage = std::make_shared<std::pair<Buffer<double>, std::shared_ptr<const void>>>(
-      2 * count * outputs, predictions.storage);
-  double* const lower = storage->first.data();
-  double* const upper = lower + count * outputs;
-  write_intervals(required_errors(model), rows.x, {lower, outputs, 1}, {upper, outputs, 1},
-                  interval, {rows.offsets, runtime});
-  predictions.lower = MatrixView::row_major(lower, count, outputs);
-  predictions.upper = MatrixView::row_major(upper, count, outputs);
-  predictions.storage = storage;
 }
 
 }  // namespace ogive

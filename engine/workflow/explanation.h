@@ -30,4 +30,7 @@ void name_separating_columns(TrainedModel& model);
 void save_explanation(const TrainedModel& model, nlohmann::ordered_json& document);
 void load_explanation(const nlohmann::ordered_json& document, TrainedModel& model);
 
+/// For those who use a model whose fit did not converge.
+void note_unfinished(const TrainedModel& model, Notes& notes);
+
 }  // namespace ogive

@@ -6,6 +6,7 @@
 #include "engine/io/parallel_text.h"
 #include "engine/io/safe_text.h"
 #include "engine/runtime/buffer.h"
+#include "engine/workflow/explanation.h"
 
 namespace ogive {
 namespace {
@@ -45,6 +46,22 @@ Predictions predict(const TrainedModel& model, const EncodedTable& rows,
   auto values = std::make_shared<Buffer<double>>(rows.x.rows * outputs);
   model.predictor->predict(rows.x, {values->data(), outputs, 1}, {rows.offsets, runtime});
   return {MatrixView::row_major(values->data(), rows.x.rows, outputs), values};
+}
+
+void add_intervals(Predictions& predictions, const TrainedModel& model, const EncodedTable& rows,
+                   const IntervalOptions& interval, const RuntimeOptions& runtime) {
+  const Index count = rows.x.rows;
+  const Index outputs = model.predictor->outputs();
+  // Beside the limits, this keeps the values alive.
+  const auto storage = std::make_shared<std::pair<Buffer<double>, std::shared_ptr<const void>>>(
+      2 * count * outputs, predictions.storage);
+  double* const lower = storage->first.data();
+  double* const upper = lower + count * outputs;
+  write_intervals(required_errors(model), rows.x, {lower, outputs, 1}, {upper, outputs, 1},
+                  interval, {rows.offsets, runtime});
+  predictions.lower = MatrixView::row_major(lower, count, outputs);
+  predictions.upper = MatrixView::row_major(upper, count, outputs);
+  predictions.storage = storage;
 }
 
 void write_csv_rows(const TrainedModel& model, const Predictions& predictions, const TextSink& sink,

@@ -1,6 +1,5 @@
-#include <fmt/core.h>
-
 #include "engine/io/output_file.h"
+#include "engine/workflow/explanation.h"
 #include "engine/workflow/export/formats.h"
 
 namespace ogive {
@@ -8,10 +7,7 @@ namespace ogive {
 Notes write_export(const TrainedModel& model, ExportFormat format, const TextSink& sink) {
   model.validate();
   Notes notes;
-  if (model.summary && !model.summary->converged()) {
-    notes.push_back(
-        fmt::format("the model's fit did not converge ({})", name_of(model.summary->stop)));
-  }
+  note_unfinished(model, notes);
   (format == ExportFormat::onnx ? write_onnx : write_liblinear)(model, sink, notes);
   return notes;
 }
