@@ -29,7 +29,7 @@ char32_t replace_currency_name(std::string& text) {
     const std::size_t after = at + name.size();
     if (after < text.size() && is_digit(text[after]) && name.back() >= 'A' && name.back() <= 'Z')
       return 0;
-    text.replace(at, name.size(), "$");
+    text.erase(at + 1, name.size() - 1)[at] = '$';
     return kPastUnicode + static_cast<char32_t>(&name - kCurrencyNames.data());
   }
   return 0;

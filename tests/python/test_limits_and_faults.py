@@ -30,7 +30,7 @@ def wide(rows, columns):
     [
         # Terabytes, which no allocator would grant if the check were to fail.
         (ogive.LogisticRegression(), wide(60_000, 10**7), 30_000, "30000 x 10000000 weights"),
-        (ogive.MultinomialNB(), wide(100, 100_000), 50, "a model of 10000050 numbers"),
+        (ogive.MultinomialNB(), wide(200, 100_000), 100, "a model of 10000100 numbers"),
         (ogive.QuadraticDiscriminantAnalysis(), np.eye(4, 2000), 2, r"a model of 80\d{5} numbers"),
     ],
     ids=["weights", "counts", "covariance"],
