@@ -34,10 +34,13 @@ class DelimitedParser {
     const Index numbers = layout_.width() - layout_.texts();
     Index next_line = -1;
     const char separator = layout_.dialect.separator;
-    const char like_header = layout_.header.c_str()[0];
+    // A row may often begin as the header does, but seldom has its last byte in the same place.
+    const Index probe = std::max<Index>(std::ssize(layout_.header) - 1, 0);
+    const char header_end = layout_.header[probe];
     while (scanner_.at < chunk_end) {
       const char first = *scanner_.at;
-      if ((static_cast<unsigned char>(first) <= '"' || first == separator || first == like_header ||
+      if ((static_cast<unsigned char>(first) <= '"' || first == separator ||
+           (scanner_.end - scanner_.at > probe && scanner_.at[probe] == header_end) ||
            first == kByteOrderMark[0]) &&
           skip_line()) {
         continue;
