@@ -56,9 +56,10 @@ Status run_models(CompareArguments& arguments) {
   const ReportedComparison result =
       report.wanted() ? compare_models_html(table, arguments.options, report.options())
                       : ReportedComparison{compare_models(table, arguments.options)};
-  report.save(result.html);
+  report.stage(result.html);
   progress.finish();
   print(result.comparison, arguments.json, output);
+  report.commit();
   return Status::done;
 }
 
@@ -83,9 +84,10 @@ Status run_solvers(CompareArguments& arguments) {
   arguments.options.solver.on_iteration = progress.observer();
   const SolverComparison comparison =
       compare_solvers(data, arguments.options, arguments.chosen, arguments.steps);
-  if (report.wanted()) report.save(comparison_html(comparison, data.rows, report.options()));
+  if (report.wanted()) report.stage(comparison_html(comparison, data.rows, report.options()));
   progress.finish();
   print(comparison, arguments.json, output);
+  report.commit();
   const auto converged = [](const SolverRun& one) {
     return one.summary && one.summary->converged();
   };

@@ -47,10 +47,14 @@ void ReportArguments::open(const std::vector<std::string>& data,
   }
 }
 
-void ReportArguments::save(const std::string& html) {
+void ReportArguments::stage(const std::string& html) {
   if (!file_) return;
   file_->write(html);
-  file_->commit();
+  file_->stage();
+}
+
+void ReportArguments::commit() {
+  if (file_) file_->commit();
 }
 
 }  // namespace ogive::cli

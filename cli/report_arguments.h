@@ -20,7 +20,9 @@ class ReportArguments {
 
   [[nodiscard]] bool wanted() const { return path_.has_value(); }
   [[nodiscard]] const ReportOptions& options() const { return options_; }
-  void save(const std::string& html);
+  /// The page takes its place in `commit`, which is for when all else has succeeded.
+  void stage(const std::string& html);
+  void commit();
 
  private:
   std::optional<std::string> path_;

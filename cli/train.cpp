@@ -91,7 +91,7 @@ Status run(TrainArguments& arguments) {
     screen_rows(training.model, test_places, data.encoder, *test_rows, runtime);
     test = evaluate_training(training, *test_rows, runtime);
   }
-  if (page.wanted()) page.save(page_of(training, data, test_rows, test, arguments));
+  if (page.wanted()) page.stage(page_of(training, data, test_rows, test, arguments));
   progress.finish();
 
   const Summary summary = training.model.summary.value_or(Summary{});
@@ -106,6 +106,8 @@ Status run(TrainArguments& arguments) {
     report.write(training_text(training, test));
   }
   // Last of all, so that no failure can follow the replacement.
+  if (saves) file->stage();
+  page.commit();
   if (saves) file->commit();
   if (summary.converged()) {
     if (saves && !arguments.json && !standard_error) {

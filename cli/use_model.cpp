@@ -107,7 +107,7 @@ Status run_evaluate(UseArguments& arguments) {
   if (report.wanted()) {
     const EncodedTable rows = arguments.read_all(model);
     evaluation = {evaluate(model, rows, arguments.reading.runtime), rows.notes};
-    report.save(evaluation_html(model, evaluation, rows, report.options()));
+    report.stage(evaluation_html(model, evaluation, rows, report.options()));
   } else {
     evaluation.metrics = evaluate_files(model, arguments.data, evaluation.notes, arguments.reading,
                                         arguments.labels);
@@ -119,6 +119,7 @@ Status run_evaluate(UseArguments& arguments) {
   } else {
     output.write(evaluation_text(model, evaluation));
   }
+  report.commit();
   return Status::done;
 }
 

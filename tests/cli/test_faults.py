@@ -1,11 +1,15 @@
 """A fault in any write, read or allocation loses nothing, leaves nothing, and is named."""
 
+import fcntl
+import gzip
 import os
 import random
 import resource
 import shutil
 import signal
 import subprocess
+import time
+from pathlib import Path
 
 import pytest
 from conftest import Program
@@ -27,6 +31,9 @@ OUT = "out.html"
 READS = {
     "rows.csv": TRAIN,
     "rows.libsvm": "train ../rows.libsvm",
+    "rows.gz": "convert ../rows.gz",
+    "test.csv": f"{TRAIN} --test ../test.csv",
+    "start": f"{TRAIN} --warm-start ../start",
     "rows.shards": "train ../rows.shards --label y",
     "model": "predict ../model ../rows.csv",
     "checkpoint": f"{TRAIN} --checkpoint ../checkpoint",
@@ -35,6 +42,9 @@ FITS = [
     "train ../large.csv --label y --report /dev/null",
     "train ../large.csv --label y --cv 2 --c-count 2 --memory 1M",
     "train ../large.csv --label y --model naive-bayes",
+    "train ../large.csv --label y --model linear --prior laplace",
+    "train ../large.csv --label y --model gaussian-bayes",
+    "train ../large.csv --label y --model bayes",
     "predict ../model ../large.csv",
     "convert ../large.csv",
 ]
@@ -52,6 +62,9 @@ def inputs(tmp_path_factory):
     ogive("train", "rows.csv", "--label", "y", "-o", "model", "--checkpoint", "checkpoint")
     ogive("train", "rows.libsvm", "-o", "sparse-model")
     ogive("convert", "rows.csv", "rows.shards")
+    ogive.write("rows.gz", gzip.compress(ogive.read("rows.csv").encode()))
+    ogive.write("test.csv", ogive.read("rows.csv"))
+    ogive.write("start", ogive.read("model"))
     return ogive.folder
 
 
@@ -75,9 +88,20 @@ def strace():
     if not shutil.which("strace") or subprocess.run(["strace", "-qenone", "true"]).returncode != 0:
         pytest.skip("strace cannot run here")
 
-    def run(ogive, command, calls, fault, path=None):
-        only = [f"--trace-path={path}"] if path else []
-        tracer = ["strace", "-qqq", "-o/dev/null", f"--inject={calls}:{fault}", *only, ogive.path]
+    def run(ogive, command, calls, fault, path=None, nameless=True):
+        options = [f"--trace-path={path}"] if path else []
+        # Without /proc, a file has a name from the start, as on NFS.
+        options += [] if nameless else ["--inject=/^(access|faccessat)$:error=ENOENT"]
+        tracer = [
+            "strace",
+            "-qqq",
+            "-o/dev/null",
+            f"--inject={calls}:{fault}",
+            *options,
+            ogive.path,
+        ]
+        # A background job would otherwise ignore these.
+        tracer[:0] = ["env", "--default-signal=INT,HUP"]
         return subprocess.run([*tracer, *command], cwd=ogive.folder, capture_output=True, text=True)
 
     return run
@@ -124,8 +148,78 @@ def test_a_kill(ogive, write, strace):
     assert kill_at("write") == kill_at("linkat") == {}
     earlier = leave_earlier_file(ogive, write)
     assert kill_at("write") == kill_at("fsync") == kill_at("linkat") == earlier
-    # No call both names a file and replaces another, so here a hidden file is left.
-    assert kill_at("/^rename")[OUT] == earlier[OUT]
+    # No call both names a file and replaces another, so here a hidden file is left, for a time.
+    left = kill_at("/^rename")
+    assert (left[OUT], len(left)) == (earlier[OUT], 2)
+    ogive(*write, status=None)
+    assert ogive.files() == [OUT]
+
+
+def test_a_signal_while_the_file_has_a_hidden_name(ogive, write, strace):
+    earlier = leave_earlier_file(ogive, write)
+    result = strace(ogive, write, "linkat", "signal=TERM")
+    assert (result.returncode, ogive.files()) == (-signal.SIGTERM, [OUT])
+    # A run with a checkpoint saves its progress first.
+    assert contents(ogive) == earlier or "--checkpoint" in write
+
+
+@pytest.mark.parametrize("name", ["INT", "TERM", "HUP", "KILL"])
+def test_a_signal_where_no_file_can_be_nameless(ogive, strace, name):
+    write = [*WRITES["model"].split(), OUT]
+    earlier = leave_earlier_file(ogive, write)
+    result = strace(ogive, write, "write", f"signal={name}", nameless=False)
+    assert result.returncode == -signal.Signals[f"SIG{name}"]
+    assert contents(ogive)[OUT] == earlier[OUT]
+    assert len(ogive.files()) == (2 if name == "KILL" else 1)
+    assert strace(ogive, write, "mkdir", "error=EIO", nameless=False).returncode == 0
+    assert ogive.files() == [OUT]
+
+
+def test_a_write_spares_the_hidden_file_of_a_living_one(ogive, strace):
+    write = [*WRITES["model"].split(), OUT]
+    ogive.write(OUT, "the earlier file")
+    strace(ogive, write, "/^rename", "signal=KILL")
+    files = ogive.files()
+    with open(ogive.folder / files[0]) as hidden:
+        fcntl.flock(hidden, fcntl.LOCK_EX)
+        ogive(*write)
+    assert ogive.files() == files
+
+
+@pytest.mark.parametrize("call", ["fsync", "linkat"])
+def test_a_model_and_its_report_are_replaced_together(ogive, strace, call):
+    ogive.write("model", "the earlier model")
+    write = [*TRAIN.split(), "-o", "model", "--report", OUT]
+    earlier = leave_earlier_file(ogive, write)
+    for file in (1, 2):
+        result = strace(ogive, write, call, f"error=ENOSPC:when={file}")
+        assert (result.returncode, contents(ogive)) == (1, earlier)
+
+
+@pytest.mark.parametrize("name", [name for name in WRITES if name.endswith("report")])
+def test_a_report_waits_for_the_results_to_be_printed(ogive, name):
+    write = [*WRITES[name].split(), OUT]
+    earlier = leave_earlier_file(ogive, write)
+    with open("/dev/full", "w") as full:
+        assert "cannot write standard output" in ogive.error(*write, stdout=full)
+    assert contents(ogive) == earlier
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM], ids=lambda kind: kind.name)
+def test_a_signal_during_a_fit_on_temporary_files(ogive, ending):
+    ogive.write(OUT, "the earlier file")
+    endless = "--solver gradient --step 1e-12 --max-iter 1e9 --time-limit 60 --memory 1M"
+    command = f"train ../large.csv --label y {endless} -o {OUT} --report new.html".split()
+    environment = {**os.environ, "TMPDIR": str(ogive.folder)}
+    with subprocess.Popen([ogive.path, *command], cwd=ogive.folder, env=environment) as job:
+        while (
+            job.poll() is None
+            and str(ogive.folder) not in Path(f"/proc/{job.pid}/maps").read_text()
+        ):
+            time.sleep(0.01)
+        time.sleep(0.2)
+        job.send_signal(ending)
+    assert (job.returncode, contents(ogive)) == (-ending, {OUT: b"the earlier file"})
 
 
 def test_a_new_file_never_has_another_name(ogive, write, strace):
@@ -134,9 +228,22 @@ def test_a_new_file_never_has_another_name(ogive, write, strace):
     assert OUT in ogive.files() if "--checkpoint" in write else ogive.files() == [OUT]
 
 
-@pytest.mark.parametrize("name", ["model", "predictions", "onnx", "liblinear", "shards"])
+PRINTS = {
+    **{
+        name: f"{WRITES[name]} -"
+        for name in ("model", "predictions", "onnx", "liblinear", "shards")
+    },
+    "training": TRAIN,
+    "summary": "summary ../model --json",
+    "evaluation": "evaluate ../model ../rows.csv",
+    "comparison": "compare ../rows.csv --label y",
+    "draws": "estimate ../rows.csv --column a --distribution poisson --sample 9",
+}
+
+
+@pytest.mark.parametrize("name", PRINTS)
 def test_standard_output_that_is_closed_or_full(ogive, name):
-    command = (*WRITES[name].split(), "-")
+    command = PRINTS[name].split()
     reader, writer = os.pipe()
     os.close(reader)
     with open(writer, "w") as pipe, open("/dev/full", "w") as full:
@@ -195,6 +302,7 @@ def least_memory(inputs):
     return pytest.skip("the program cannot run under a limit, as with AddressSanitizer")
 
 
+@pytest.mark.plain_build
 @pytest.mark.parametrize("fit", FITS)
 def test_a_failed_allocation(ogive, least_memory, fit):
     command = (*fit.split(), "--threads", 2, "-o", OUT)
