@@ -38,7 +38,7 @@ Status run(EstimateArguments& arguments) {
   Progress progress;
   progress.begin("Estimating");
   const TableEstimate result =
-      estimate(read_table(arguments.data, arguments.options.reading_roles(), arguments.reading),
+      estimate(store_table(arguments.data, arguments.options.reading_roles(), arguments.reading),
                arguments.options);
   progress.finish();
 

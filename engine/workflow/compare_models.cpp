@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "engine/runtime/memory_room.h"
 #include "engine/workflow/held_out.h"
 #include "engine/workflow/option_fields.h"
 
@@ -106,6 +107,9 @@ ModelComparison compare_models(const StoredTable& table, const TrainOptions& opt
     } catch (const Cancelled&) {
       throw;
     } catch (const Error& error) {
+      if (first) throw;
+      run.refusal = error.what();
+    } catch (const OutOfMemory& error) {
       if (first) throw;
       run.refusal = error.what();
     }
