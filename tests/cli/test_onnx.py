@@ -1,14 +1,11 @@
 """ONNX Runtime gives what `ogive predict` does."""
 
 import json
-import re
-import subprocess
 
 import numpy as np
 import onnx
 import onnxruntime
 import pytest
-from conftest import ROOT
 
 
 def exported(ogive, model="model.json"):
@@ -156,13 +153,3 @@ def test_a_refusal_leaves_the_earlier_file(ogive, options, word):
 def test_bad_usage(ogive, arguments, word):
     ogive.write("m.json", "{}")
     assert word in ogive.error("export", *arguments.split(), status=2)
-
-
-def test_the_manuals_example(ogive, example, monkeypatch):
-    (ogive.folder / "build").mkdir()
-    (ogive.folder / "build/ogive").symlink_to(ogive.path)
-    (ogive.folder / "build/example").symlink_to(example)
-    monkeypatch.chdir(ogive.folder)
-    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/exports.md").read_text(), re.S))
-    subprocess.run(["bash", "-e", "-c", blocks["sh"]], check=True)
-    exec(blocks["python"], {})

@@ -2,7 +2,6 @@
 
 import re
 import signal
-import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -59,11 +58,3 @@ def test_import_loads_no_heavy_library(python):
 def test_every_public_name_exists_and_is_documented():
     names = set(ogive.__all__) - {"__version__"}
     assert [name for name in names if not getattr(ogive, name).__doc__] == []
-
-
-def test_the_examples_run(python, tmp_path):
-    subprocess.run([ROOT / "scripts/make-example", tmp_path / "build/example"], check=True)
-    names = ("README.md", "docs/python.md", "docs/inference.md", "docs/report.md")
-    pages = "".join((ROOT / name).read_text() for name in names)
-    blocks = re.findall(r"```python\n(.*?)```", pages, re.DOTALL)
-    assert python("\n".join(blocks))

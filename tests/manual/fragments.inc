@@ -15,3 +15,7 @@ inline double my_objective(std::span<const double> point, std::span<double> grad
   gradient[0] = -2 * point[0];
   return -point[0] * point[0];
 }
+
+int main() {
+  // The manual's blocks.
+}
