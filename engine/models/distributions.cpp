@@ -20,6 +20,21 @@ using Policy = policies::policy<policies::promote_double<false>,
 // Boost's series take about the root of the shape in terms, and it gives up after a million. Above
 // this shape, Wilson and Hilferty's cube is exact to rounding.
 constexpr double kHugeShape = 1e9;
+// With a shape near zero, a quantile can lie nearer to an end than this, where Boost's search for
+// it fails.
+constexpr double kLeastQuantile = 1e-280;
+// Below this, Boost's gamma functions overflow, and all the mass is at the ends already.
+constexpr double kLeastShape = 1e-100;
+
+// The value that has `below` under it and `above` over it; the smaller of those is exact.
+double beta_quantile(double a, double b, double below, double above) {
+  a = std::max(a, kLeastShape);
+  b = std::max(b, kLeastShape);
+  if (boost::math::ibeta(a, b, kLeastQuantile, Policy()) >= below) return 0;
+  if (boost::math::ibeta(b, a, 1e-17, Policy()) >= above) return 1;
+  return below < above ? boost::math::ibeta_inv(a, b, below, Policy())
+                       : boost::math::ibetac_inv(a, b, above, Policy());
+}
 
 }  // namespace
 
@@ -51,10 +66,13 @@ double f_tail(double statistic, double degrees, double residual_degrees) {
 }
 
 double student_quantile(double degrees, double tail) {
+  if (degrees < 1 && boost::math::ibeta(degrees / 2, 0.5, kLeastQuantile, Policy()) >= 2 * tail)
+    return HUGE_VAL;
   return -quantile(boost::math::students_t_distribution<double, Policy>(degrees), tail);
 }
 
 Quantiles gamma_interval(double shape, double tail) {
+  if (shape < kLeastShape) return {0, 0};
   if (shape < kHugeShape) {
     return {boost::math::gamma_p_inv(shape, tail, Policy()),
             boost::math::gamma_q_inv(shape, tail, Policy())};
@@ -66,8 +84,7 @@ Quantiles gamma_interval(double shape, double tail) {
 
 Quantiles beta_interval(double a, double b, double tail) {
   if (std::min(a, b) < kHugeShape) {
-    return {boost::math::ibeta_inv(a, b, tail, Policy()),
-            boost::math::ibetac_inv(a, b, tail, Policy())};
+    return {beta_quantile(a, b, tail, 1 - tail), beta_quantile(a, b, 1 - tail, tail)};
   }
   const double mean = a / (a + b);
   const double step = student_quantile(HUGE_VAL, tail) * std::sqrt(mean * (1 - mean) / (a + b));
