@@ -85,7 +85,11 @@ Vector Dataset::reduce_parts(Index size, double nanoseconds_per_row, Index parts
 
 void Dataset::for_each(double nanoseconds_per_row, const ShardVisitor& visitor) const {
   *passes_ += 1 / static_cast<double>(every_);
-  const Index parts = parts_for(nanoseconds_per_row, 0);
+  // Each visit sets up room for a block of rows, which is large where rows are costly, as with many
+  // classes. So a few rows are not cut into hundreds of parts.
+  constexpr Index kEnough = 32;
+  const Index parts =
+      std::min(parts_for(nanoseconds_per_row, 0), std::max(own_rows() / kEnough, kEnough));
   Peers(ranks_).merge_results([&] {
     executor_->alone().for_each(parts, nanoseconds_per_row * static_cast<double>(own_rows()),
                                 [&](Index part) { source_->visit(part, parts, visitor); });
