@@ -175,8 +175,9 @@ bool Monitor::done(Point& point, const Estimate& given) {
                      shortfall(point)));
   } else if (out_of_time) {
     stop(point, Stop::time_limit,
-         fmt::format("reached the limit of {} seconds {}; raise time-limit", *options_.time_limit,
-                     shortfall(point)));
+         // Another rank's limit ends this one's run too.
+         fmt::format("reached the limit of {:g} seconds {}; raise time-limit",
+                     options_.time_limit.value_or(seconds()), shortfall(point)));
   } else {
     return false;
   }
