@@ -8,6 +8,8 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 # The solver library links only what fitting needs.
 ogive_sources(sources ${PROJECT_SOURCE_DIR}/kernels runtime data objectives solvers models)
 ogive_library(ogive ogive ${sources})
+# An object of its own, since bench/spans.cpp takes its place.
+set_source_files_properties(runtime/executor.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(ogive PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_include_directories(ogive SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(ogive PUBLIC Eigen3::Eigen
