@@ -14,6 +14,7 @@ namespace ogive {
 /// A failed allocation that says what was wanted.
 class OutOfMemory : public std::bad_alloc {
  public:
+  // NOLINTNEXTLINE(bugprone-throw-keyword-missing)
   explicit OutOfMemory(const std::string& message) : message_(message) {}
   [[nodiscard]] const char* what() const noexcept override { return message_.what(); }
 
