@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
+
+from ogive._table import has_long_codes
 
 #: A batch has about this many cells: some megabytes, like a batch of text.
 _BATCH_CELLS = 1 << 21
@@ -58,13 +59,6 @@ def plain_batches(source: pa.RecordBatchReader, used: list[int]) -> Iterator[pa.
         yield pa.record_batch(list(map(_plain, columns)), names=list(map(str, used)))
 
 
-def _has_long_codes(column: pa.ChunkedArray) -> bool:
-    """Whole numbers that float64 would round, so that two could become one level."""
-    if column.type not in (pa.int64(), pa.uint64()):
-        return False
-    return any(abs(end.as_py() or 0) > 2**53 for end in pc.min_max(column).values())
-
-
 def _batch_rows(schema: pa.Schema) -> int:
     # A cell of text weighs more than a number.
     cells = sum(8 if plain_type(field.type) == _TEXT else 1 for field in schema)
@@ -90,7 +84,7 @@ def _plain(column: pa.ChunkedArray) -> pa.Array:
         kind = pa.large_string() if "string" in str(kind) else kind
         decoded = [chunk.dictionary.cast(kind).take(chunk.indices) for chunk in column.chunks]
         column = pa.chunked_array(decoded, kind)
-    if plain_type(column.type) == _TEXT or _has_long_codes(column):
+    if plain_type(column.type) == _TEXT or has_long_codes(column):
         text = column.cast(pa.large_string()).fill_null("")
         return text.combine_chunks().dictionary_encode()
     if pa.types.is_duration(column.type):

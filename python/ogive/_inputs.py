@@ -12,11 +12,14 @@ from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
 from ogive import _core, _ranks
+from ogive._layout import IndexedRows
 from ogive._types import Array, Data
 
 FLOATS = frozenset(map(np.dtype, ("f8", "f4")))
 NUMBERS = FLOATS | frozenset(map(np.dtype, ("i8", "i4", "u1", "?")))
-COMPRESSED = frozenset((sparse.csr_array, sparse.csr_matrix, sparse.csc_array, sparse.csc_matrix))
+COMPRESSED = frozenset(
+    (sparse.csr_array, sparse.csr_matrix, sparse.csc_array, sparse.csc_matrix, IndexedRows)
+)
 CONVERSION = {
     "accept_sparse": ["csr", "csc"],
     "dtype": [np.float64, np.float32],

@@ -2,12 +2,13 @@
 
 `read` returns plain NumPy and SciPy matrices, which have no names. Each carries its layout out of
 sight, so that a model of it names its terms, and finds the same columns in another file. A slice or
-a copy is a plain matrix again.
+a copy of an array is a plain one again.
 """
 
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from ogive import _core
 from ogive._types import Array, Data
@@ -55,10 +56,28 @@ class Owner:
         self.__array_interface__ = array.__array_interface__
 
 
+class IndexedRows(sparse.csr_matrix):  # type: ignore[misc]
+    """LIBSVM data. Its copies and slices of rows keep the indices, which position does not show."""
+
+    def __getitem__(self, key: Data) -> Data:
+        part = super().__getitem__(key)
+        columns = key[1:] if isinstance(key, tuple) else ()
+        whole = all(one is ... or (type(one) is slice and one == slice(None)) for one in columns)
+        return self._passed_to(part) if whole else part
+
+    def copy(self) -> Data:
+        return self._passed_to(super().copy())
+
+    def _passed_to(self, other: Data) -> Data:
+        other._ogive_layout = layout_of(self)
+        return other
+
+
 def marked(x: Data, layout: Layout) -> Data:
     """The same matrix, for which `layout_of` gives `layout`."""
     if isinstance(x, np.ndarray):
         return np.asarray(Owner(x, layout))
+    x = IndexedRows(x)
     x._ogive_layout = layout
     return x
 

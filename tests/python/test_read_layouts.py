@@ -7,8 +7,11 @@ import pickle
 import numpy as np
 import ogive
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from scipy.special import expit
+from sklearn.utils import resample
 
 MODELS = [ogive.LogisticRegression, ogive.GaussianNB]
 
@@ -115,6 +118,36 @@ def test_features_that_training_never_saw_are_counted(tmp_path):
     model = ogive.LogisticRegression().fit(*ogive.read(tmp_path / "a"))
     with pytest.warns(ogive.DataWarning, match="ignored 2"):
         assert ogive.read(tmp_path / "b", model=model)[0].toarray().tolist() == [[1, 0]]
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        lambda x: x.copy(),
+        lambda x: x[:2],
+        lambda x: x[[0, 1], :],
+        lambda x: resample(x, replace=False),
+    ],
+)
+def test_some_rows_keep_their_indices(part, tmp_path):
+    (tmp_path / "a").write_text("1 0:1 1:2\n0 1:1 2:1\n")
+    (tmp_path / "b").write_text("1 1:5 2:7\n")
+    x, y = ogive.read(tmp_path / "a")
+    model = ogive.LogisticRegression().fit(pickle.loads(pickle.dumps(part(x))), y)
+    assert ogive.read(tmp_path / "b", model=model)[0].toarray().tolist() == [[0, 5, 7]]
+    assert x[:, ::-1].toarray().tolist() == [[0, 2, 1], [1, 1, 0]]
+    assert x[0, 1] == 2
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [pd.DataFrame, lambda cells: pd.DataFrame(cells, dtype="Int64"), pl.DataFrame, pa.table],
+)
+def test_long_codes_stay_apart(frame):
+    x = frame({"account": [2**60, 2**60 + 1] * 4})
+    model = ogive.LogisticRegression(options={"categorical": "account"}).fit(x, [0, 1] * 4)
+    assert model.term_names_.tolist() == [f"account={2**60}", f"account={2**60 + 1}"]
+    assert model.predict(x).tolist() == [0, 1] * 4
 
 
 def test_a_changed_matrix_is_a_plain_one(tmp_path):
