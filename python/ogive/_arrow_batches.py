@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ogive._table import has_long_codes
+from ogive._long_codes import has_long_codes
 
 #: A batch has about this many cells: some megabytes, like a batch of text.
 _BATCH_CELLS = 1 << 21

@@ -9,6 +9,7 @@ import numpy as np
 
 from ogive import _core
 from ogive._layout import layout_of
+from ogive._long_codes import are_long_codes, has_long_codes
 from ogive._types import Array, Data
 
 
@@ -154,7 +155,7 @@ def as_table(data: Data) -> Table:
 
 def column_of(name: str, cells: Array) -> Column:
     """One dimension of an array of any type."""
-    if cells.dtype.kind in "biuf" and not _are_long_codes(cells):
+    if cells.dtype.kind in "biuf" and not are_long_codes(cells):
         single = cells.dtype == np.float32
         return Column(name, np.require(cells, np.float32 if single else np.float64, "A"))
     positions: dict[Any, int] = {}
@@ -165,13 +166,6 @@ def column_of(name: str, cells: Array) -> Column:
     return Column(name, np.array(codes, np.int64), [_spelling(cell) for cell in positions])
 
 
-def _are_long_codes(cells: Array) -> bool:
-    """Whole numbers that float64 would round, so that two could become one level."""
-    if cells.dtype.kind not in "iu" or cells.itemsize < 8:
-        return False
-    return max(-int(cells.min(initial=0)), int(cells.max(initial=0))) > 2**53
-
-
 def _spelling(cell: object) -> str:
     return cell.decode() if isinstance(cell, bytes) else str(cell)
 
@@ -179,7 +173,7 @@ def _spelling(cell: object) -> str:
 def _from_pandas(name: str, column: Data) -> Column:
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
         return column_of(name, column.to_numpy())
-    long = column.dtype.kind in "iu" and _are_long_codes(column.dropna().to_numpy())
+    long = column.dtype.kind in "iu" and are_long_codes(column.dropna().to_numpy())
     if column.dtype.kind in "biuf" and not long:
         return column_of(name, column.to_numpy(np.float64, na_value=np.nan))
     codes, levels = column.factorize()
@@ -192,7 +186,7 @@ def _is_polars_number(kind: Data) -> bool:
 
 def _from_polars(column: Data) -> Column:
     polars = sys.modules["polars"]
-    long = column.dtype in (polars.Int64, polars.UInt64) and _are_long_codes(
+    long = column.dtype in (polars.Int64, polars.UInt64) and are_long_codes(
         column.drop_nulls().to_numpy()
     )
     if _is_polars_number(column.dtype) and not long:
@@ -207,11 +201,6 @@ def _is_arrow_number(kind: Data) -> bool:
     types = sys.modules["pyarrow"].types
     tests = (types.is_integer, types.is_floating, types.is_boolean, types.is_decimal)
     return any(test(kind) for test in tests)
-
-
-def has_long_codes(column: Data) -> bool:
-    """Of an Arrow column."""
-    return column.type in ("int64", "uint64") and _are_long_codes(column.drop_null().to_numpy())
 
 
 def _from_arrow(name: str, column: Data) -> Column:
