@@ -203,7 +203,7 @@ TEST(Regression, MoreColumnsThanRows) {
   }
 }
 
-TEST(Regression, LargeFitsOfEveryShapeAgreeWithNewton) {
+void expect_large_fits_to_agree_with_newton(const Prior& prior) {
   struct Shape {
     Index rows, columns, classes;
     double density;
@@ -216,18 +216,24 @@ TEST(Regression, LargeFitsOfEveryShapeAgreeWithNewton) {
     for (Index row = 0; row < shape.rows; ++row)
       data.x[row * shape.columns] = row % (shape.rows / 3) == 5 ? 1 : 0;
     const MatrixView x = shape.density < 0.1 ? data.sparse() : data.dense();
-    for (const Prior& prior : {Prior(GaussianPrior{3}), Prior(LaplacePrior{0.5})}) {
-      const bool smooth = std::holds_alternative<GaussianPrior>(prior);
-      const Reference reference{data, smooth ? 0 : 2.0, smooth ? 1.0 / 9 : 0};
-      const AnyFit exact =
-          fit_any(data, x, {.prior = prior}, {smooth ? Solver::newton : Solver::coordinate, 1e-12});
-      const AnyFit fit = fit_any(data, x, {.prior = prior});
-      EXPECT_TRUE(fit.summary.converged() && exact.summary.converged()) << shape.columns;
-      const double optimum = reference.value(exact.coefficients);
-      EXPECT_NEAR(reference.value(fit.coefficients), optimum, std::min(1e-6 * optimum, 0.01))
-          << shape.columns;
-    }
+    const bool smooth = std::holds_alternative<GaussianPrior>(prior);
+    const Reference reference{data, smooth ? 0 : 2.0, smooth ? 1.0 / 9 : 0};
+    const AnyFit exact =
+        fit_any(data, x, {.prior = prior}, {smooth ? Solver::newton : Solver::coordinate, 1e-12});
+    const AnyFit fit = fit_any(data, x, {.prior = prior});
+    EXPECT_TRUE(fit.summary.converged() && exact.summary.converged()) << shape.columns;
+    const double optimum = reference.value(exact.coefficients);
+    EXPECT_NEAR(reference.value(fit.coefficients), optimum, std::min(1e-6 * optimum, 0.01))
+        << shape.columns;
   }
+}
+
+TEST(Regression, LargeSmoothFitsAgreeWithNewton) {
+  expect_large_fits_to_agree_with_newton(GaussianPrior{3});
+}
+
+TEST(Regression, LargeL1FitsAgreeWithNewton) {
+  expect_large_fits_to_agree_with_newton(LaplacePrior{0.5});
 }
 
 TEST(Regression, WildRandomProblemsConvergeToTheOptimum) {

@@ -80,6 +80,7 @@ def test_chosen_solvers(method):
     assert {seed: fault for seed, fault in faults.items() if fault} == {}
 
 
+@pytest.mark.plain_build
 @pytest.mark.parametrize("l1_ratio", [0.5, 1])
 def test_sparse_priors(l1_ratio):
     faults = {seed: outcome(draw(seed, l1_ratio))[1] for seed in range(20)}
