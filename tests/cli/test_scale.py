@@ -213,6 +213,7 @@ def peak_bytes(ogive, *arguments):
     return 1024 * peak
 
 
+@pytest.mark.plain_build
 def test_memory_stays_near_the_limit(ogive):
     """The matrix alone takes 400 MB."""
     cells = np.random.default_rng(3).integers(0, 10, (1000, 51))
