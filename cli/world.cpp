@@ -7,6 +7,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 
 #include "engine/runtime/memory_limit.h"
 #include "engine/runtime/placement.h"
@@ -44,9 +45,12 @@ void start_mpi(const Launch& launch) {
                     launch.size, cause));
   };
   void* module = nullptr;
-  for (const char* path : {"$ORIGIN/ogive-mpi.so", "$ORIGIN/" OGIVE_LIBRARIES "/ogive-mpi.so"}) {
+  // Not $ORIGIN, which names another folder where a profiler or sanitizer wraps dlopen.
+  const std::filesystem::path folder =
+      std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  for (const char* path : {"ogive-mpi.so", OGIVE_LIBRARIES "/ogive-mpi.so"}) {
     // Open MPI's own plug-ins look for its symbols.
-    if (module == nullptr) module = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
+    if (module == nullptr) module = dlopen((folder / path).c_str(), RTLD_NOW | RTLD_GLOBAL);
   }
   void* start = module != nullptr ? dlsym(module, "ogive_start_mpi") : nullptr;
   if (start == nullptr) {
