@@ -167,7 +167,7 @@ def test_a_signal_while_the_file_has_a_hidden_name(ogive, write, strace):
 def test_a_signal_where_no_file_can_be_nameless(ogive, strace, name):
     write = [*WRITES["model"].split(), OUT]
     earlier = leave_earlier_file(ogive, write)
-    result = strace(ogive, write, "write", f"signal={name}", nameless=False)
+    result = strace(ogive, write, "fsync", f"signal={name}", nameless=False)
     assert result.returncode == -signal.Signals[f"SIG{name}"]
     assert contents(ogive)[OUT] == earlier[OUT]
     assert len(ogive.files()) == (2 if name == "KILL" else 1)

@@ -151,11 +151,13 @@ def test_a_program_without_mpi_refuses_to_train_copies(ogive, churn):
     ogive("train", *churn, env=launched | {"OGIVE_MPI": "0"})
 
 
+@pytest.mark.plain_build
 def test_a_program_passes_its_communicator(ogive, mpirun):
     lines = mpirun(3, program=ogive.path.parent / "examples/fit_on_ranks").stdout.splitlines()
     assert sorted(lines) == [f"rank {n}: intercept -0.693147, slope 2.079442" for n in range(3)]
 
 
+@pytest.mark.plain_build
 def test_python_passes_its_communicator(ogive, mpirun):
     program = """
 import numpy as np, ogive
