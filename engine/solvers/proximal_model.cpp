@@ -17,6 +17,7 @@ constexpr double kRoughShare = 0.05;
 // Two rounds that gain less than this share of what counts as rough have met only rounding.
 constexpr double kNegligibleShare = 1e-6;
 constexpr Index kMostSweeps = 100;
+constexpr int kMostHalvings = 12;
 // Most models are solved in this many rounds, with one factorization each.
 constexpr Index kFreeRounds = 2;
 
@@ -200,7 +201,7 @@ class ModelSolver {
   // Where `at` meets zero or a bound when it moves this way.
   [[nodiscard]] double wall(Index at, double move) const {
     const double bound = move > 0 ? terms_.upper[at] : terms_.lower[at];
-    if (terms_.l1[at] == 0 || z_[at] * move > 0) return bound;
+    if (terms_.l1[at] == 0 || (z_[at] > 0) == (move > 0)) return bound;
     return move > 0 ? std::min(bound, 0.0) : std::max(bound, 0.0);
   }
 
@@ -220,8 +221,8 @@ class ModelSolver {
     }
     const double first_wall = *std::min_element(to_wall.begin(), to_wall.end());
     for (int halvings = 0;; ++halvings) {
-      const double length =
-          std::min(1.0, std::max(first_wall, halvings < 12 ? std::pow(0.25, halvings) : 0));
+      const double length = std::min(
+          1.0, std::max(first_wall, halvings < kMostHalvings ? std::pow(0.25, halvings) : 0));
       Vector next = z_;
       for (const Index at : face) {
         next[at] = length >= to_wall[at] ? wall(at, step[at]) : z_[at] + length * step[at];
@@ -229,7 +230,8 @@ class ModelSolver {
       const Vector image = times(algebra_.sum({{1, next}, {-1, z_}}));
       const bool accepted = accept(std::move(next), image);
       met_wall_ = accepted && first_wall <= 1;
-      if (accepted || length <= first_wall) return first_wall > 1 && descent.solved;
+      if (accepted || length <= first_wall || halvings == kMostHalvings)
+        return first_wall > 1 && descent.solved;
     }
   }
 
