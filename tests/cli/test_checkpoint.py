@@ -65,6 +65,10 @@ def test_a_signal_keeps_the_progress(ogive, churn, how):
     ) as job:
         wait_for((ogive.folder / "saved").exists)
         time.sleep(0.5)
+        # After a slow save, the next one waits longer.
+        for _ in range(2 if how == signal.SIGKILL else 0):
+            earlier = (ogive.folder / "saved").read_bytes()
+            wait_for(lambda last=earlier: (ogive.folder / "saved").read_bytes() != last)
         job.send_signal(how)
         assert job.wait(60) == -how
         assert how == signal.SIGKILL or "resumes from saved" in job.stderr.read()
